@@ -1,0 +1,3 @@
+module hs2d
+
+go 1.26
