@@ -1,6 +1,12 @@
 package catalog
 
-import "hs2d/data/types"
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"hs2d/data/types"
+)
 
 // Database is a namespace of tables and functions.
 type Database struct {
@@ -44,10 +50,74 @@ type Table struct {
 	// ViewText is a view's query as it was written. ExpandedViewText has its table
 	// names qualified, so that it means the same from any database.
 	ViewText, ExpandedViewText string
+	Constraints                []Constraint
+	// HiveACID marks a table that Hive keeps as base and delta folders.
+	HiveACID bool
+}
+
+// TableSummary is what a listing tells of a table or view.
+type TableSummary struct {
+	Name      string
+	Type      TableType
+	Comment   string
+	Temporary bool
 }
 
 // QualifiedName returns database.table.
 func (t *Table) QualifiedName() string { return t.Database + "." + t.Name }
+
+// Transactional reports whether the table accepts UPDATE, DELETE and MERGE.
+func (t *Table) Transactional() bool { return t.IsSet("transactional") }
+
+// IsSet reports whether a property of the table is true.
+func (t *Table) IsSet(property string) bool { return strings.EqualFold(t.Properties[property], "true") }
+
+// Clone returns a copy that can be changed freely. Its maps are never nil.
+func (t *Table) Clone() *Table {
+	c := *t
+	c.Storage = t.Storage.Clone()
+	c.PartitionKeys = slices.Clone(t.PartitionKeys)
+	c.Properties = cloneProperties(t.Properties)
+	c.Constraints = slices.Clone(t.Constraints)
+	for i := range c.Constraints {
+		constraint := &c.Constraints[i]
+		constraint.Columns = slices.Clone(constraint.Columns)
+		constraint.ParentColumns = slices.Clone(constraint.ParentColumns)
+	}
+	return &c
+}
+
+func cloneProperties(properties map[string]string) map[string]string {
+	c := make(map[string]string, len(properties))
+	maps.Copy(c, properties)
+	return c
+}
+
+// ConstraintKind tells what a constraint promises.
+type ConstraintKind int
+
+// The kinds of constraint, by the metastore's numbers.
+const (
+	PrimaryKey ConstraintKind = iota
+	ForeignKey
+	Unique
+	NotNull
+	Default
+	Check
+)
+
+// Constraint is a promise about a table's rows.
+type Constraint struct {
+	Name    string
+	Kind    ConstraintKind
+	Columns []string
+	// The Parent fields say what a foreign key refers to.
+	ParentDatabase, ParentTable string
+	ParentColumns               []string
+	// Expression is the SQL text of a default or a check.
+	Expression             string
+	Enable, Validate, Rely bool
+}
 
 // Storage says where the files of a table or partition are and how to read them.
 type Storage struct {
@@ -60,6 +130,25 @@ type Storage struct {
 	Buckets         int // -1 unless bucketed
 	BucketColumns   []string
 	SortColumns     []SortColumn
+	Skew            Skew
+}
+
+// Clone returns a copy that can be changed freely. Its maps are never nil.
+func (s Storage) Clone() Storage {
+	s.Columns = slices.Clone(s.Columns)
+	s.SerDeProperties = cloneProperties(s.SerDeProperties)
+	s.BucketColumns = slices.Clone(s.BucketColumns)
+	s.SortColumns = slices.Clone(s.SortColumns)
+	s.Skew.Columns = slices.Clone(s.Skew.Columns)
+	s.Skew.Values = slices.Clone(s.Skew.Values)
+	return s
+}
+
+// Skew is a table's SKEWED BY clause.
+type Skew struct {
+	Columns       []string
+	Values        [][]string // each with one value for each column
+	AsDirectories bool
 }
 
 // SortColumn is one key of a table's SORTED BY.
@@ -80,6 +169,15 @@ type Partition struct {
 	Properties map[string]string
 }
 
+// Clone returns a copy that can be changed freely. Its maps are never nil.
+func (p *Partition) Clone() *Partition {
+	c := *p
+	c.Values = slices.Clone(p.Values)
+	c.Storage = p.Storage.Clone()
+	c.Properties = cloneProperties(p.Properties)
+	return &c
+}
+
 // Function is a permanent function.
 type Function struct {
 	Database   string
@@ -87,6 +185,13 @@ type Function struct {
 	Class      string
 	Owner      string
 	CreateTime int64
+	Resources  []Resource
+}
+
+// Resource is a file named in a function's USING clause.
+type Resource struct {
+	Kind string // JAR, FILE or ARCHIVE
+	URI  string
 }
 
 // File is one version of a data file. Equal values have equal contents.
@@ -98,3 +203,13 @@ type File struct {
 	// and time. On local disk it comes from the inode and its change time.
 	Identity uint64
 }
+
+// Properties of tables and partitions that writes keep up to date.
+const (
+	NumFiles      = "numFiles"
+	NumRows       = "numRows"
+	RawDataSize   = "rawDataSize"
+	TotalSize     = "totalSize"
+	StatsAccurate = "COLUMN_STATS_ACCURATE"
+	LastDDLTime   = "transient_lastDdlTime"
+)
