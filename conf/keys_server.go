@@ -34,4 +34,80 @@ var (
 		"Port to listen on (`--port`); 0 picks a free one.")
 	BindHost = declare("hive.server2.thrift.bind.host", text, "127.0.0.1", Server,
 		"Address to listen on (`--bind`).")
+	TransportMode = declare("hive.server2.transport.mode", oneOf("binary", "http", "all"), "binary", Server,
+		"`http` and `all` open the HTTP port as well. Every port serves both transports.")
+	HTTPPort = declare("hive.server2.thrift.http.port", integer(0, math.MaxUint16), "10001", Server,
+		"The second port.")
+	HTTPPath = declare("hive.server2.thrift.http.path", text, "cliservice", Server,
+		"Path of Thrift over HTTP.")
+	UseTLS = declare("hive.server2.use.SSL", boolean, "false", Server,
+		"Demand TLS of every client.")
+	TLSCertificate = declare("hs2d.tls.certificate", text, "", Server,
+		"PEM file of the server's certificate chain.")
+	TLSKey = declare("hs2d.tls.key", text, "", Server,
+		"PEM file of the certificate's private key.")
+	MaxMessageSize = declare("hive.server2.thrift.max.message.size", size, "100m", Server,
+		"Largest request.")
+	MaxConnections = declare("hs2d.max.connections", integer(1, math.MaxInt), "4096", Server,
+		"Most connections open at once.")
+)
+
+// Sessions, operations and their results.
+var (
+	MaxSessions = declare("hs2d.max.sessions", integer(1, math.MaxInt), "10000", Server,
+		"Most sessions open at once.")
+	MaxOperations = declare("hs2d.max.operations", integer(1, math.MaxInt), "1000", Server,
+		"Most operations that one session may leave open; past it, the oldest finished one is closed.")
+	IdleSessionTimeout = declare("hive.server2.idle.session.timeout", duration("ms"), "7d", Server,
+		"Close a session that has been idle this long; 0 for never.")
+	IdleOperationTimeout = declare("hive.server2.idle.operation.timeout", duration("ms"), "2h", Server,
+		"Close a finished operation that nobody has read for this long; 0 for never.")
+	CloseOnDisconnect = declare("hive.server2.close.session.on.disconnect", boolean, "true", Server,
+		"Close the sessions of a binary connection when it ends.")
+	LongPollingTimeout = declare("hive.server2.long.polling.timeout", duration("ms"), "5s", Session,
+		"Longest wait of a status call for its statement to end.")
+	QueryTimeout = declare("hive.query.timeout.seconds", duration("s"), "0", Session,
+		"Stop a statement that runs longer; 0 for never. A client's own timeout applies if it is shorter.")
+	DefaultFetchSize = declare("hive.server2.thrift.resultset.default.fetch.size", integer(1, math.MaxInt32), "1000", Session,
+		"Rows that JDBC asks for at a time.")
+	ResultBufferSize = declare("hs2d.result.buffer.size", size, "4m", Server,
+		"How far a query may run ahead of its client.")
+	ResultSpoolSize = declare("hs2d.result.spool.size", size, "256m", Server,
+		"Disk for the rows of one result that were already fetched; a longer result cannot be rewound.")
+	VariableSubstitute = declare("hive.variable.substitute", boolean, "true", Session,
+		"Replace `${...}` in statements.")
+)
+
+// Who may do what.
+var (
+	Authentication = declare("hive.server2.authentication", text, "NONE", Server,
+		"`NONE` or `NOSASL`; neither checks a password. Any other mode stops the server from starting.")
+	AllowUnauthenticated = declare("hs2d.allow.unauthenticated", boolean, "false", Server,
+		"Serve beyond loopback although no password is checked (`--allow-unauthenticated`).")
+	AllowUserSubstitution = declare("hive.server2.allow.user.substitution", boolean, "true", Server,
+		"Accept `hive.server2.proxy.user`, subject to the `hadoop.proxyuser.*` rules.")
+	StaticGroups = declare("hadoop.user.group.static.mapping.overrides", text, "", Server,
+		"Groups to use in place of the operating system's, as `ann=etl,bi;bob=bi`.")
+	RestrictedList = declare("hive.conf.restricted.list", list, "", Server,
+		"Further settings, or prefixes of them, that a session may not change.")
+	HiddenList = declare("hive.conf.hidden.list", list, "", Server,
+		"Further settings, or prefixes of them, that a session may not see.")
+)
+
+// Logs.
+var (
+	LogLevel = declare("hs2d.log.level", oneOf("debug", "info", "warn", "error"), "info", Server,
+		"Least severe message of the server's log. The audit log is at `info`.")
+	LogFormat = declare("hs2d.log.format", oneOf("console", "json"), "console", Server,
+		"Form of the server's log, which goes to standard error.")
+)
+
+// The prompt of `hs2d sql`.
+var (
+	PrintHeader = declare("hive.cli.print.header", boolean, "false", Session,
+		"`hs2d sql` prints column names above tab-separated rows.")
+	PrintCurrentDatabase = declare("hive.cli.print.current.db", boolean, "false", Session,
+		"`hs2d sql` shows the current database in its prompt.")
+	IgnoreErrors = declare("hive.cli.errors.ignore", boolean, "false", Session,
+		"`hs2d sql` goes on with a script after a statement fails.")
 )

@@ -198,8 +198,6 @@ enum TypeId {
   DATE = 17
   VARCHAR = 18
   CHAR = 19
-  INTERVAL_YEAR_MONTH = 20
-  INTERVAL_DAY_TIME = 21
 }
 
 union Qualifier {
