@@ -1,0 +1,252 @@
+package fs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// StagingPrefix begins the name of every folder that holds files on their way into
+// a table. No user can reach one, so none can disturb another's statement.
+const StagingPrefix = ".hs2d-staging"
+
+// ErrForbidden says that a path lies outside what users may reach.
+var ErrForbidden = errors.New("access denied")
+
+// Rules say which folders of the server's disk users may reach. The innermost
+// folder that holds a path decides for it; a path under none is forbidden.
+type Rules struct {
+	Allow, Deny []string
+}
+
+// Namespace is a file system as users see it. It implements [FileSystem].
+type Namespace struct {
+	inner       FileSystem
+	defaultFS   string
+	allow, deny []string // real paths
+}
+
+// NewNamespace confines inner by the rules. Paths without a scheme are under the
+// URI defaultFS.
+func NewNamespace(inner FileSystem, defaultFS string, rules Rules) (*Namespace, error) {
+	allow, err := realPaths(rules.Allow)
+	if err != nil {
+		return nil, err
+	}
+	deny, err := realPaths(rules.Deny)
+	return &Namespace{inner: inner, defaultFS: defaultFS, allow: allow, deny: deny}, err
+}
+
+func realPaths(names []string) ([]string, error) {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		absolute, err := filepath.Abs(name)
+		if err == nil {
+			paths[i], err = realPath(absolute)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}
+
+// realPath follows the symbolic links of a path whose end need not exist.
+func realPath(name string) (string, error) {
+	for existing := name; ; existing = path.Dir(existing) {
+		_, err := os.Lstat(existing)
+		if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			continue
+		}
+		resolved, err := filepath.EvalSymlinks(existing)
+		return path.Join(resolved, strings.TrimPrefix(name, existing)), err
+	}
+}
+
+// Qualify turns a path into a URI. One without a scheme is on the default file
+// system, where a relative one starts from the user's home.
+func Qualify(defaultFS, user, name string) string {
+	if origin, _ := split(name); origin != "" {
+		return Join(name)
+	}
+	if !path.IsAbs(name) {
+		name = path.Join("/user", user, name)
+	}
+	return Join(defaultFS, path.Clean(name))
+}
+
+// Resolve turns a path that a user wrote into a URI that the user may reach. A
+// local path is on the server's disk even without a scheme.
+func (n *Namespace) Resolve(user, name string, local bool) (string, error) {
+	if name == "" {
+		return "", errors.New("the path is empty")
+	}
+	if len(name) > maxPathLength {
+		return "", fmt.Errorf("the path is longer than %d bytes", maxPathLength)
+	}
+	uri := Qualify(n.defaultFS, user, name)
+	if origin, _ := split(name); local && origin == "" {
+		absolute, err := filepath.Abs(name)
+		if err != nil {
+			return "", err
+		}
+		uri = LocalURI(absolute)
+	}
+	return uri, n.Check(uri)
+}
+
+// Shorten returns the path by which users know a URI: without a scheme if it is on
+// the default file system.
+func (n *Namespace) Shorten(uri string) string {
+	if !Within(uri, n.defaultFS) {
+		return uri
+	}
+	return path.Join("/", strings.TrimPrefix(Join(uri), Join(n.defaultFS)))
+}
+
+// Check returns an error unless users may reach uri.
+func (n *Namespace) Check(uri string) error {
+	_, err := n.check(uri)
+	return err
+}
+
+func (n *Namespace) check(uri string) (resolved string, err error) {
+	name, err := LocalPath(uri)
+	if err != nil {
+		return "", err
+	}
+	resolved, err = realPath(name)
+	if err != nil && n.verdict(uri, name) != nil {
+		// Why a forbidden path cannot be followed is none of the user's business.
+		resolved, err = name, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return resolved, n.verdict(uri, resolved)
+}
+
+func (n *Namespace) verdict(uri, resolved string) error {
+	allowed, denied := innermost(n.allow, resolved), innermost(n.deny, resolved)
+	switch {
+	case allowed == 0:
+		return fmt.Errorf("%w: %s is outside the default file system and every --allow-path", ErrForbidden, uri)
+	case denied > allowed || strings.Contains(resolved, "/"+StagingPrefix):
+		return fmt.Errorf("%w: %s belongs to the server", ErrForbidden, uri)
+	}
+	return nil
+}
+
+// innermost returns the length of the longest folder that holds name, or 0.
+func innermost(folders []string, name string) (length int) {
+	for _, folder := range folders {
+		if within(name, folder) {
+			length = max(length, len(folder))
+		}
+	}
+	return length
+}
+
+// ErrAnchored says that a folder is, or holds, one that the server depends on.
+var ErrAnchored = errors.New("it is or holds a folder that the server was started with")
+
+// CheckRemove returns an error unless users may move or remove uri as a whole.
+func (n *Namespace) CheckRemove(uri string) error {
+	resolved, err := n.check(uri)
+	if err != nil {
+		return err
+	}
+	holds := func(folder string) bool { return within(folder, resolved) }
+	if slices.ContainsFunc(n.allow, holds) || slices.ContainsFunc(n.deny, holds) {
+		return fmt.Errorf("cannot move or remove %s: %w", uri, ErrAnchored)
+	}
+	// A link that leads into an allowed folder may itself lie outside them.
+	return n.Check(Parent(uri))
+}
+
+// Stat implements [FileSystem].
+func (n *Namespace) Stat(ctx context.Context, uri string) (Entry, error) {
+	if err := n.Check(uri); err != nil {
+		return Entry{}, err
+	}
+	return n.inner.Stat(ctx, uri)
+}
+
+// List implements [FileSystem]. It leaves out staging folders, and tells nothing
+// of what a forbidden link leads to.
+func (n *Namespace) List(ctx context.Context, folder string) ([]Entry, error) {
+	if err := n.Check(folder); err != nil {
+		return nil, err
+	}
+	entries, err := n.inner.List(ctx, folder)
+	for i, entry := range entries {
+		if entry.Link && n.Check(entry.URI) != nil {
+			entries[i] = Entry{Link: true}
+			entries[i].URI = entry.URI
+		}
+	}
+	return slices.DeleteFunc(entries, func(e Entry) bool { return strings.HasPrefix(e.Name(), StagingPrefix) }), err
+}
+
+// Open implements [FileSystem].
+func (n *Namespace) Open(ctx context.Context, uri string) (Reader, error) {
+	if err := n.Check(uri); err != nil {
+		return nil, err
+	}
+	return n.inner.Open(ctx, uri)
+}
+
+// Create implements [FileSystem].
+func (n *Namespace) Create(ctx context.Context, uri string) (io.WriteCloser, error) {
+	if err := n.Check(uri); err != nil {
+		return nil, err
+	}
+	return n.inner.Create(ctx, uri)
+}
+
+// Mkdir implements [FileSystem].
+func (n *Namespace) Mkdir(ctx context.Context, folder string) error {
+	if err := n.Check(folder); err != nil {
+		return err
+	}
+	return n.inner.Mkdir(ctx, folder)
+}
+
+// Rename implements [FileSystem].
+func (n *Namespace) Rename(ctx context.Context, from, to string) error {
+	if err := errors.Join(n.CheckRemove(from), n.Check(to)); err != nil {
+		return err
+	}
+	return n.inner.Rename(ctx, from, to)
+}
+
+// CheckRename implements [FileSystem].
+func (n *Namespace) CheckRename(ctx context.Context, fromFolder, toFolder string) error {
+	if err := errors.Join(n.Check(fromFolder), n.Check(toFolder)); err != nil {
+		return err
+	}
+	return n.inner.CheckRename(ctx, fromFolder, toFolder)
+}
+
+// RemoveAll implements [FileSystem].
+func (n *Namespace) RemoveAll(ctx context.Context, uri string) error {
+	if err := n.CheckRemove(uri); err != nil {
+		return err
+	}
+	return n.inner.RemoveAll(ctx, uri)
+}
+
+// SyncFolder implements [FileSystem].
+func (n *Namespace) SyncFolder(ctx context.Context, folder string) error {
+	if err := n.Check(folder); err != nil {
+		return err
+	}
+	return n.inner.SyncFolder(ctx, folder)
+}
