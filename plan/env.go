@@ -1,0 +1,62 @@
+package plan
+
+import (
+	"context"
+	"time"
+
+	"hs2d/conf"
+	"hs2d/data/catalog"
+	"hs2d/data/types"
+	"hs2d/function"
+	"hs2d/storage/format"
+)
+
+// Env is what a statement sees of its session and of the warehouse.
+type Env struct {
+	*State
+	User     string
+	Settings *conf.Settings
+	Catalog  Catalog
+	Now      time.Time // when the statement began
+	// Log adds a line to the operation's log.
+	Log func(line string)
+	// Inspect returns the splits and statistics of a file, which the server caches.
+	Inspect func(ctx context.Context, table *catalog.Table, partition *catalog.Partition, file catalog.File) (format.Layout, error)
+}
+
+// State is the part of a session that commands change.
+type State struct {
+	Database string
+	// Functions maps the name of a temporary function to its class.
+	Functions map[string]string
+	Macros    map[string]*Macro
+}
+
+// Macro is a temporary macro.
+type Macro struct {
+	Parameters []string
+	Types      []*types.Type
+	Body       string // an expression
+}
+
+// Catalog is one statement's consistent view of the warehouse. An object that does
+// not exist is nil, with no error.
+type Catalog interface {
+	Database(ctx context.Context, name string) (*catalog.Database, error)
+	Table(ctx context.Context, database, name string) (*catalog.Table, error)
+	Tables(ctx context.Context, database string) ([]catalog.TableSummary, error)
+	Function(ctx context.Context, database, name string) (*catalog.Function, error)
+	// PartitionNames returns the escaped names, such as year=2024/month=1, in order.
+	PartitionNames(ctx context.Context, table *catalog.Table) ([]string, error)
+	// Files lists the data files of the named partitions, or of a table that has no
+	// partition keys. They stay readable until the statement ends.
+	Files(ctx context.Context, table *catalog.Table, partitionNames []string) ([]PartitionFiles, error)
+}
+
+// FunctionContext returns what functions see of the statement.
+func (e *Env) FunctionContext() *function.Context {
+	return &function.Context{
+		User: e.User, Database: e.Database, Now: e.Now,
+		Zone: conf.TimeZone.Get(e.Settings), Setting: e.Settings.Get,
+	}
+}

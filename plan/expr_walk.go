@@ -1,0 +1,153 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"hs2d/data/types"
+	"hs2d/data/vector"
+)
+
+// Bool returns the literal TRUE or FALSE.
+func Bool(value bool) *Literal { return &Literal{Value: vector.OfBools(value)} }
+
+// Null returns a NULL of the given type.
+func Null(t *types.Type) *Literal { return &Literal{Value: vector.Null(t, 1)} }
+
+// Conjuncts returns the terms that must all hold for e to. A nil e has none.
+func Conjuncts(e Expr) []Expr {
+	switch e := e.(type) {
+	case nil:
+		return nil
+	case *And:
+		var terms []Expr
+		for _, term := range e.Terms {
+			terms = append(terms, Conjuncts(term)...)
+		}
+		return terms
+	}
+	return []Expr{e}
+}
+
+// Conjoin returns the AND of the terms, or nil if there are none.
+func Conjoin(terms []Expr) Expr {
+	switch len(terms) {
+	case 0:
+		return nil
+	case 1:
+		return terms[0]
+	}
+	return &And{Terms: terms}
+}
+
+// Contains reports whether match holds for e or anything in it. e may be nil.
+func Contains(e Expr, match func(Expr) bool) bool {
+	return e != nil && (match(e) ||
+		slices.ContainsFunc(e.Operands(), func(operand Expr) bool { return Contains(operand, match) }))
+}
+
+// VisitColumns calls visit for each mention of a column in e, which may be nil.
+func VisitColumns(e Expr, visit func(*Column)) {
+	Contains(e, func(e Expr) bool {
+		if column, ok := e.(*Column); ok {
+			visit(column)
+		}
+		return false
+	})
+}
+
+// Volatile reports whether e calls a volatile function.
+func Volatile(e Expr) bool {
+	return Contains(e, func(e Expr) bool {
+		call, ok := e.(*Call)
+		return ok && call.Function.Volatile
+	})
+}
+
+// Rewrite applies rewrite to every part of e, operands first. What it leaves
+// alone is shared with the result. A nil e stays nil.
+func Rewrite(e Expr, rewrite func(Expr) Expr) Expr {
+	if e == nil {
+		return nil
+	}
+	operands := e.Operands()
+	var changed []Expr
+	for i, operand := range operands {
+		if rewritten := Rewrite(operand, rewrite); rewritten != operand {
+			if changed == nil {
+				changed = slices.Clone(operands)
+			}
+			changed[i] = rewritten
+		}
+	}
+	if changed != nil {
+		e = e.WithOperands(changed)
+	}
+	return rewrite(e)
+}
+
+// Same reports whether a and b are the same computation.
+func Same(a, b Expr) bool {
+	if a == b {
+		return true
+	}
+	return a != nil && b != nil && sameOperator(a, b) && slices.EqualFunc(a.Operands(), b.Operands(), Same)
+}
+
+func sameOperator(a, b Expr) bool {
+	switch a := a.(type) {
+	case *Literal:
+		b, ok := b.(*Literal)
+		return ok && sameValues(a.Value, b.Value)
+	case *Call:
+		b, ok := b.(*Call)
+		return ok && a.Name == b.Name && !a.Function.Volatile && a.Type().Equal(b.Type())
+	case *Compare:
+		b, ok := b.(*Compare)
+		return ok && a.Op == b.Op
+	case *In:
+		b, ok := b.(*In)
+		return ok && sameValues(a.Values, b.Values)
+	case *And:
+		return is[*And](b)
+	case *Or:
+		return is[*Or](b)
+	case *Not:
+		return is[*Not](b)
+	case *IsNull:
+		return is[*IsNull](b)
+	case *Case:
+		return is[*Case](b)
+	}
+	return false
+}
+
+func is[T Expr](e Expr) bool {
+	_, ok := e.(T)
+	return ok
+}
+
+func sameValues(a, b *vector.Vector) bool {
+	if a.Len != b.Len || !a.Type.Equal(b.Type) {
+		return false
+	}
+	for i := range a.Len {
+		if vector.Compare(a, i, b, i) != 0 {
+			return false
+		}
+		// The two zeros compare equal but print differently.
+		if a.Type.IsFloating() && !a.IsNull(i) && math.Signbit(a.Floats[i]) != math.Signbit(b.Floats[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// Flipped returns the operator that gives the same answer with the sides swapped.
+func (op CompareOp) Flipped() CompareOp {
+	return [...]CompareOp{Equal, NotEqual, Greater, GreaterOrEqual, Less, LessOrEqual, NotDistinct}[op]
+}
+
+func (op CompareOp) String() string {
+	return [...]string{"=", "<>", "<", "<=", ">", ">=", "<=>"}[op]
+}

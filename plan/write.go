@@ -1,0 +1,31 @@
+package plan
+
+import "hs2d/data/catalog"
+
+// Write is a statement that writes the rows of its job's root i to Targets[i], and
+// commits them all or none.
+type Write struct {
+	Targets []*Target
+	Job     *Job
+}
+
+// ResultColumns implements Statement.
+func (*Write) ResultColumns() []catalog.Column { return nil }
+
+// Target is a table or directory to write. Its rows have the table's data columns and
+// then its dynamic partition keys, all of the declared types.
+type Target struct {
+	// Table describes the files, also for a directory.
+	Table *catalog.Table
+	// Create says that the commit makes the table, as for CREATE TABLE AS SELECT.
+	Create bool
+	// Directory, if set, is the path of INSERT OVERWRITE [LOCAL] DIRECTORY, as written.
+	Directory string
+	Local     bool
+
+	Overwrite bool
+	// IfNotExists leaves a static partition that exists as it is.
+	IfNotExists bool
+	// StaticValues are the values of the leading partition keys.
+	StaticValues []string
+}
