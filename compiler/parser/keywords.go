@@ -1,0 +1,21 @@
+package parser
+
+import "strings"
+
+// reserved are the words that are names only in backquotes, or after a dot.
+var reserved = wordSet(`and case distinct else end from having join not on or select then when where`)
+
+// clauseWords may be names, but where an alias with no AS could stand they begin
+// the next clause instead.
+var clauseWords = wordSet(`
+	anti as cluster cross distribute except full group inner insert intersect lateral left limit
+	map minus natural order outer qualify reduce right semi set sort tablesample union using
+	window with`)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}

@@ -1,0 +1,196 @@
+package parser
+
+import (
+	"strings"
+	"unicode"
+
+	"hs2d/compiler/ast"
+)
+
+// missing lists the openings of Hive's statements that hs2d does not have.
+var missing = [][]string{
+	{"grant"}, {"revoke"}, {"create", "role"}, {"drop", "role"}, {"set", "role"},
+	{"show", "grant"}, {"show", "role"}, {"show", "roles"}, {"show", "current", "roles"}, {"show", "principals"},
+	{"add", "jar"}, {"add", "jars"}, {"add", "file"}, {"add", "files"}, {"add", "archive"}, {"add", "archives"},
+	{"delete", "jar"}, {"delete", "jars"}, {"delete", "file"}, {"delete", "files"},
+	{"delete", "archive"}, {"delete", "archives"}, {"list"}, {"compile"},
+	{"create", "index"}, {"alter", "index"}, {"drop", "index"},
+	{"show", "index"}, {"show", "indexes"}, {"show", "formatted"},
+	{"create", "materialized", "view"}, {"alter", "materialized", "view"},
+	{"drop", "materialized", "view"}, {"show", "materialized", "views"},
+	{"lock"}, {"unlock"}, {"show", "locks"}, {"show", "compactions"}, {"show", "transactions"},
+	{"start", "transaction"}, {"commit"}, {"rollback"}, {"abort"}, {"kill", "query"}, {"repl"},
+	{"create", "scheduled", "query"}, {"create", "resource", "plan"}, {"create", "connector"},
+	{"prepare"}, {"execute"},
+}
+
+var explainOptions = wordSet(`
+	ast authorization cbo cost ddl debug dependency detail expression formatted joincost locks
+	logical only operator reoptimization summary vectorization`)
+
+func (p *parser) statement() ast.Statement {
+	defer p.leave(p.enter())
+	for _, opening := range missing {
+		if p.at(opening...) {
+			p.unsupported(strings.ToUpper(strings.Join(opening, " ")))
+		}
+	}
+	span := p.start()
+	switch {
+	case p.peek().is("select", "from", "with", "insert", "merge", "values", "map", "reduce", "("):
+		return p.queryOrWrite()
+	case p.accept("update"):
+		return p.update(span)
+	case p.accept("delete", "from"):
+		return p.deleteFrom(span)
+	case p.accept("explain"):
+		return p.explain(span)
+	case p.accept("load"):
+		return p.load(span)
+	case p.accept("export"):
+		return p.export(span)
+	case p.accept("import"):
+		return p.importTable(span)
+	case p.at("dfs"):
+		return p.dfs(span)
+	case p.accept("create"):
+		return p.create(span)
+	case p.accept("alter"):
+		return p.alter(span)
+	case p.accept("drop"):
+		return p.drop(span)
+	case p.accept("truncate"):
+		return p.truncate(span)
+	case p.accept("msck"):
+		return p.repair(span)
+	case p.accept("analyze", "table"):
+		return p.analyze(span)
+	case p.accept("show"):
+		return p.show(span)
+	case p.acceptAny("describe", "desc") != "":
+		return p.describe(span)
+	case p.accept("use"):
+		name := p.ident()
+		return &ast.Use{Span: p.finish(span), Name: name}
+	case p.accept("reload"):
+		p.acceptAny("function", "functions")
+		return &ast.ReloadFunctions{Span: p.finish(span)}
+	}
+	p.unexpected("a statement")
+	return nil
+}
+
+func (p *parser) explain(span ast.Span) ast.Statement {
+	explain := &ast.Explain{}
+	for explain.Statement == nil {
+		switch {
+		case p.accept("extended"):
+			explain.Extended = true
+		case !p.at("analyze", "table") && p.accept("analyze"):
+			explain.Analyze = true
+		case explainOptions[p.peek().keyword()]:
+			explain.Options = append(explain.Options, p.take().value)
+		case p.at("explain"):
+			p.unexpected("a statement to explain")
+		default:
+			explain.Statement = p.statement()
+		}
+	}
+	explain.Span = p.finish(span)
+	return explain
+}
+
+// dfs splits the rest of the text as a shell would, since paths are not SQL.
+func (p *parser) dfs(span ast.Span) ast.Statement {
+	rest := strings.TrimSuffix(strings.TrimSpace(p.lexer.text[p.peek().end:]), ";")
+	var args []string
+	var word strings.Builder
+	var quote rune
+	for _, r := range rest + " " {
+		switch {
+		case quote == 0 && (r == '\'' || r == '"'):
+			quote = r
+		case quote != 0 && r == quote:
+			quote = 0
+		case quote != 0 || !unicode.IsSpace(r):
+			word.WriteRune(r)
+		case word.Len() > 0:
+			args = append(args, word.String())
+			word.Reset()
+		}
+	}
+	if quote != 0 {
+		p.fail(span.Start, "a quote in the dfs command is never closed")
+	}
+	for p.peek().kind != endToken {
+		p.take()
+	}
+	return &ast.DFS{Span: p.finish(span), Args: args}
+}
+
+func (p *parser) ifExists() bool { return p.accept("if", "exists") }
+
+func (p *parser) ifNotExists() bool { return p.accept("if", "not", "exists") }
+
+func (p *parser) cascade() bool { return p.acceptAny("cascade", "restrict") == "cascade" }
+
+func (p *parser) acceptDatabase() bool { return p.acceptAny("database", "schema") != "" }
+
+func (p *parser) drop(span ast.Span) ast.Statement {
+	if p.acceptDatabase() {
+		drop := &ast.DropDatabase{IfExists: p.ifExists(), Name: p.ident(), Cascade: p.cascade()}
+		drop.Span = p.finish(span)
+		return drop
+	}
+	if p.accept("temporary", "macro") {
+		drop := &ast.DropMacro{IfExists: p.ifExists(), Name: p.ident()}
+		drop.Span = p.finish(span)
+		return drop
+	}
+	if p.peek().is("temporary", "function") {
+		drop := &ast.DropFunction{Temporary: p.accept("temporary")}
+		p.expect("function")
+		drop.IfExists, drop.Name = p.ifExists(), p.tableName()
+		drop.Span = p.finish(span)
+		return drop
+	}
+	drop := &ast.DropTable{View: p.expectAny("table", "view", "database", "function") == "view"}
+	drop.IfExists, drop.Name, drop.Purge = p.ifExists(), p.tableName(), p.accept("purge")
+	drop.Span = p.finish(span)
+	return drop
+}
+
+func (p *parser) truncate(span ast.Span) ast.Statement {
+	p.accept("table")
+	truncate := &ast.Truncate{Name: p.tableName(), Partition: p.optionalPartition(), Force: p.accept("force")}
+	if p.at("columns") {
+		p.unsupported("TRUNCATE of single columns; use INSERT OVERWRITE")
+	}
+	truncate.Span = p.finish(span)
+	return truncate
+}
+
+func (p *parser) repair(span ast.Span) ast.Statement {
+	fix := p.accept("repair")
+	p.expect("table")
+	repair := &ast.Repair{Name: p.tableName(), Partition: p.optionalPartition()}
+	action := p.acceptAny("add", "drop", "sync")
+	if action != "" {
+		p.expect("partitions")
+	}
+	repair.Add, repair.Drop = fix && action != "drop", fix && (action == "drop" || action == "sync")
+	repair.Span = p.finish(span)
+	return repair
+}
+
+func (p *parser) analyze(span ast.Span) ast.Statement {
+	analyze := &ast.Analyze{Name: p.tableName(), Partition: p.optionalPartition()}
+	p.expect("compute", "statistics")
+	if analyze.ForColumns = p.accept("for", "columns"); !analyze.ForColumns {
+		analyze.NoScan = p.acceptAny("noscan", "partialscan") == "noscan"
+	} else if p.peek().isName() {
+		analyze.Columns = list(p, p.ident)
+	}
+	analyze.Span = p.finish(span)
+	return analyze
+}
