@@ -51,12 +51,12 @@ type Delete struct {
 	Where Expr // or nil
 }
 
-// Merge is MERGE INTO Target USING Source ON ... WHEN ....
+// Merge is MERGE INTO Target USING ... ON ... WHEN ....
 type Merge struct {
 	Span
 	With    []CTE
 	Target  *Table
-	Source  TableExpr
+	Using   TableExpr
 	On      Expr
 	Clauses []MergeClause
 }

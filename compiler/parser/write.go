@@ -87,7 +87,7 @@ func (p *parser) merge(span ast.Span, with []ast.CTE) ast.Statement {
 	p.expect("merge", "into")
 	merge := &ast.Merge{With: with, Target: p.table()}
 	p.expect("using")
-	merge.Source = p.joinInput()
+	merge.Using = p.joinInput()
 	p.expect("on")
 	merge.On = p.expr()
 	for len(merge.Clauses) == 0 || p.at("when") {
