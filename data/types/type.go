@@ -164,3 +164,9 @@ func (t *Type) Validate() error {
 	}
 	return nil
 }
+
+// IsTemporal reports whether t is date, timestamp or timestamp with local time zone.
+func (t *Type) IsTemporal() bool { return t.Kind >= KindDate && t.Kind <= KindTimestampLocal }
+
+// IsInterval reports whether t is one of the two interval types.
+func (t *Type) IsInterval() bool { return t.Kind == KindYearMonth || t.Kind == KindDayTime }

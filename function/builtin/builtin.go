@@ -1,0 +1,51 @@
+// Package builtin gathers the declarations of all built-in functions. The indexes
+// are built on first use, so a process that needs none pays nothing.
+package builtin
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"hs2d/function"
+)
+
+// families has each sub-package's declarations.
+var families = [][]*function.Function{
+	nil,
+}
+
+var byName = sync.OnceValue(func() map[string]*function.Function {
+	index := make(map[string]*function.Function)
+	for _, f := range slices.Concat(families...) {
+		index[f.Name] = f
+		for _, alias := range f.Aliases {
+			index[alias] = f
+		}
+	}
+	return index
+})
+
+// Lookup returns the function with the given name, alias or symbol, in any case, or nil.
+func Lookup(name string) *function.Function { return byName()[strings.ToLower(name)] }
+
+// ByClass returns the function that stands for a fully qualified Java class of Hive's, or nil.
+func ByClass(class string) *function.Function {
+	for _, f := range slices.Concat(families...) {
+		if f.Class == class && class != "" {
+			return f
+		}
+	}
+	return nil
+}
+
+// All returns every function, in order of name.
+func All() []*function.Function {
+	all := slices.Concat(families...)
+	slices.SortFunc(all, func(a, b *function.Function) int { return strings.Compare(a.Name, b.Name) })
+	return all
+}
+
+// Names returns every name, alias and symbol, sorted.
+func Names() []string { return slices.Sorted(maps.Keys(byName())) }
