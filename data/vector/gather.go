@@ -82,3 +82,12 @@ func gather[T any](out, src []T, rows []int32) {
 		out[i] = src[row]
 	}
 }
+
+// GatherCoded is Gather for a flat string vector that never changes: src becomes v's dictionary.
+func (v *Vector) GatherCoded(src *Vector, rows []int32) {
+	v.ResetCoded(src, len(rows))
+	copy(v.Codes, rows)
+	if src.Nulls != nil {
+		gather(v.EnsureNulls(), src.Nulls, rows)
+	}
+}

@@ -1,0 +1,52 @@
+package eval
+
+import (
+	"hs2d/data/vector"
+	"hs2d/plan"
+)
+
+// Projection computes expressions for every row of a batch.
+type Projection struct {
+	values []value
+	out    vector.Batch
+}
+
+// NewProjection compiles expressions over batches that have the input columns.
+func NewProjection(input []*plan.Column, exprs []plan.Expr) *Projection {
+	return &Projection{
+		values: newCompiler(input).values(exprs),
+		out:    vector.Batch{Columns: make([]*vector.Vector, len(exprs))},
+	}
+}
+
+// Eval returns a column for each expression. Strings may be coded, and the result
+// may share memory with in.
+func (p *Projection) Eval(in *vector.Batch) (*vector.Batch, error) {
+	return p.EvalRows(in, vector.Sequence(in.Len))
+}
+
+// EvalRows is Eval for a selection. The result has only those rows.
+func (p *Projection) EvalRows(in *vector.Batch, rows []int32) (*vector.Batch, error) {
+	p.out.Len = len(rows)
+	for i, v := range p.values {
+		var err error
+		if p.out.Columns[i], err = v.eval(in, rows); err != nil {
+			return nil, err
+		}
+	}
+	return &p.out, nil
+}
+
+// Constant returns the one-row value of an expression that mentions no column.
+func Constant(e plan.Expr) (*vector.Vector, error) {
+	if literal, ok := e.(*plan.Literal); ok {
+		return literal.Value, nil
+	}
+	v, err := compiler{perEntry: true}.value(e).eval(&vector.Batch{Len: 1}, vector.Sequence(1))
+	if err != nil {
+		return nil, err
+	}
+	constant := vector.New(e.Type(), 0)
+	constant.Append(v)
+	return constant, nil
+}
