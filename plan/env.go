@@ -43,9 +43,13 @@ type Macro struct {
 // not exist is nil, with no error.
 type Catalog interface {
 	Database(ctx context.Context, name string) (*catalog.Database, error)
+	Databases(ctx context.Context) ([]string, error)
 	Table(ctx context.Context, database, name string) (*catalog.Table, error)
 	Tables(ctx context.Context, database string) ([]catalog.TableSummary, error)
 	Function(ctx context.Context, database, name string) (*catalog.Function, error)
+	Functions(ctx context.Context) ([]*catalog.Function, error)
+	// PartitionsByName returns those of the named partitions that exist.
+	PartitionsByName(ctx context.Context, table *catalog.Table, names []string) ([]*catalog.Partition, error)
 	// PartitionNames returns the escaped names, such as year=2024/month=1, in order.
 	PartitionNames(ctx context.Context, table *catalog.Table) ([]string, error)
 	// Files lists the data files of the named partitions, or of a table that has no
