@@ -1,0 +1,48 @@
+package decimal
+
+import (
+	"math"
+	"strconv"
+	"unsafe"
+
+	"hs2d/data/types"
+	"hs2d/data/wide"
+)
+
+// Integers and powers of ten up to these are exact as doubles, so their quotient is
+// correctly rounded.
+const (
+	MaxExactInteger = 1 << 53
+	MaxExactPower   = 22
+)
+
+// ToFloat returns the double (bits 64) or float (bits 32) nearest to x.
+func ToFloat(x wide.Int, scale, bits int) float64 {
+	n := int64(x.Lo)
+	switch magnitude := max(n, -n); {
+	case !x.IsInt64() || magnitude < 0:
+	case bits == 64 && magnitude <= MaxExactInteger && scale <= MaxExactPower:
+		return float64(n) / math.Pow10(scale)
+	case bits == 32 && magnitude <= 1<<24 && scale <= 10:
+		return float64(float32(n) / float32(math.Pow10(scale)))
+	}
+	var buffer [48]byte
+	text := AppendPadded(buffer[:0], x, scale)
+	f, _ := strconv.ParseFloat(unsafe.String(&text[0], len(text)), bits) // 38 digits are always in range
+	return f
+}
+
+// FromFloat returns the digits that a double (bits 64) or float (bits 32) prints as,
+// rounded half up to the decimal type t.
+func FromFloat(f float64, bits int, t *types.Type) (wide.Int, bool) {
+	if bits == 64 && t.Scale <= MaxExactPower {
+		// Away from a tie, f and its printed digits round alike.
+		scaled := f * math.Pow10(t.Scale)
+		if nearest := math.RoundToEven(scaled); math.Abs(scaled) < 1e14 && math.Abs(scaled-nearest) < 0.4 {
+			x := wide.FromInt64(int64(nearest))
+			return x, Fits(x, t.Precision)
+		}
+	}
+	var buffer [32]byte
+	return Parse(strconv.AppendFloat(buffer[:0], f, 'e', -1, bits), t)
+}
