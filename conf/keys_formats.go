@@ -1,0 +1,14 @@
+package conf
+
+// WriterSettings are handed to the writers of files as properties. A table property of
+// the same name wins.
+var WriterSettings = []*Declaration{
+	declare("hive.exec.compress.output", boolean, "false", Session,
+		"Compress the text files, SequenceFiles, RCFiles and Avro files that a statement writes.").Declaration,
+	declare("mapreduce.output.fileoutputformat.compress.codec", text, "org.apache.hadoop.io.compress.DefaultCodec", Session,
+		"Hadoop class of the codec for `hive.exec.compress.output`.").alias("mapred.output.compression.codec").Declaration,
+	declare("mapreduce.output.fileoutputformat.compress.type", oneOf("none", "record", "block"), "record", Session,
+		"What a compressed SequenceFile compresses at a time.").alias("mapred.output.compression.type").Declaration,
+	declare("parquet.compression", oneOf("uncompressed", "none", "snappy", "gzip", "zstd", "lz4", "lz4_raw", "brotli"), "snappy", Session,
+		"Codec of the Parquet files that a statement writes.").Declaration,
+}

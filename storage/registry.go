@@ -1,0 +1,142 @@
+package storage
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"hs2d/data/catalog"
+	"hs2d/storage/format"
+	"hs2d/storage/text"
+)
+
+// Classes are the Java class names by which the metastore knows a format.
+type Classes struct {
+	InputFormat, OutputFormat, SerDe string
+}
+
+const (
+	hiveIO    = "org.apache.hadoop.hive.ql.io."
+	hiveSerDe = "org.apache.hadoop.hive.serde2."
+
+	lazySimpleSerDe         = hiveSerDe + "lazy.LazySimpleSerDe"
+	jsonSerDe               = hiveSerDe + "JsonSerDe"
+	lazyBinaryColumnarSerDe = hiveSerDe + "columnar.LazyBinaryColumnarSerDe"
+	orcSerDe                = hiveIO + "orc.OrcSerde"
+	parquetSerDe            = hiveIO + "parquet.serde.ParquetHiveSerDe"
+	avroSerDe               = hiveSerDe + "avro.AvroSerDe"
+)
+
+// recordSerDes are the SerDes that text files and SequenceFiles take.
+var recordSerDes = map[string]format.SerDe{}
+
+// container is a way of framing rows in a file.
+type container struct {
+	name    string  // in STORED AS
+	classes Classes // what STORED AS sets
+	// otherInputs are more input formats that read the same files.
+	otherInputs []string
+	magic       string // how its files begin
+	// A container has either framing, which takes any record SerDe, or formats, by SerDe.
+	framing func(format.SerDe) format.Format
+	formats map[string]format.Format
+}
+
+var textFile = &container{
+	name:    "TEXTFILE",
+	classes: Classes{"org.apache.hadoop.mapred.TextInputFormat", hiveIO + "HiveIgnoreKeyTextOutputFormat", lazySimpleSerDe},
+	otherInputs: []string{"com.hadoop.mapred.DeprecatedLzoTextInputFormat",
+		"org.apache.hadoop.mapreduce.lib.input.TextInputFormat"},
+	framing: func(serde format.SerDe) format.Format { return text.Format{SerDe: serde} },
+}
+
+var containers = []*container{
+	textFile,
+	{
+		name:    "SEQUENCEFILE",
+		classes: Classes{"org.apache.hadoop.mapred.SequenceFileInputFormat", hiveIO + "HiveSequenceFileOutputFormat", lazySimpleSerDe},
+		magic:   "SEQ",
+	},
+	{
+		name:    "RCFILE",
+		classes: Classes{hiveIO + "RCFileInputFormat", hiveIO + "RCFileOutputFormat", lazyBinaryColumnarSerDe},
+		magic:   "RCF",
+	},
+	{
+		name:    "ORC",
+		classes: Classes{hiveIO + "orc.OrcInputFormat", hiveIO + "orc.OrcOutputFormat", orcSerDe},
+		magic:   "ORC",
+	},
+	{
+		name:        "PARQUET",
+		classes:     Classes{hiveIO + "parquet.MapredParquetInputFormat", hiveIO + "parquet.MapredParquetOutputFormat", parquetSerDe},
+		otherInputs: []string{"parquet.hive.DeprecatedParquetInputFormat", "parquet.hive.MapredParquetInputFormat"},
+		magic:       "PAR1",
+	},
+	{
+		name:    "AVRO",
+		classes: Classes{hiveIO + "avro.AvroContainerInputFormat", hiveIO + "avro.AvroContainerOutputFormat", avroSerDe},
+		magic:   "Obj\x01",
+	},
+}
+
+// StoredAs returns the classes that a name in STORED AS stands for, in any case.
+func StoredAs(name string) (Classes, bool) {
+	name = strings.ToUpper(name)
+	if name == "JSONFILE" {
+		return Classes{textFile.classes.InputFormat, textFile.classes.OutputFormat, jsonSerDe}, true
+	}
+	for _, c := range containers {
+		if name == c.name || name == c.name+"FILE" && c.framing == nil {
+			return c.classes, true
+		}
+	}
+	return Classes{}, false
+}
+
+// Resolve returns the format of a table's files, or of one partition's, and the
+// schema to read and write them with. partition may be nil.
+func Resolve(table *catalog.Table, partition *catalog.Partition) (format.Format, format.Schema, error) {
+	storage, schema := describe(table, partition)
+	c, err := containerOf(storage)
+	if err != nil {
+		return nil, schema, err
+	}
+	f, err := c.with(storage.SerDe)
+	return f, schema, err
+}
+
+// describe merges properties as Hive does: the table's win over the SerDe's, and a
+// partition's own over the table's.
+func describe(table *catalog.Table, partition *catalog.Partition) (*catalog.Storage, format.Schema) {
+	storage, properties := &table.Storage, map[string]string{}
+	if partition != nil {
+		storage = &partition.Storage
+	}
+	maps.Copy(properties, storage.SerDeProperties)
+	maps.Copy(properties, table.Properties)
+	if partition != nil {
+		maps.Copy(properties, partition.Properties)
+	}
+	return storage, format.Schema{Columns: storage.Columns, Properties: properties}
+}
+
+func containerOf(storage *catalog.Storage) (*container, error) {
+	for _, c := range containers {
+		if storage.InputFormat == c.classes.InputFormat || slices.Contains(c.otherInputs, storage.InputFormat) {
+			return c, nil
+		}
+	}
+	return nil, fmt.Errorf("the input format %s is not supported", storage.InputFormat)
+}
+
+func (c *container) with(serde string) (format.Format, error) {
+	if records, ok := recordSerDes[serde]; ok && c.framing != nil {
+		return c.framing(records), nil
+	}
+	if f, ok := c.formats[serde]; ok {
+		return f, nil
+	}
+	return nil, fmt.Errorf("the SerDe %s is not supported for files stored as %s", serde, c.name)
+}
