@@ -2,6 +2,7 @@ package plan
 
 import (
 	"hs2d/data/catalog"
+	"hs2d/data/vector"
 )
 
 // Command is a statement that changes or reports on the catalog or the session.
@@ -31,3 +32,63 @@ type Report struct {
 func (r Report) ResultColumns() []catalog.Column { return r.Columns }
 
 func (Report) command() {}
+
+// Nothing is a statement that has nothing to do, such as DROP IF EXISTS of what does not.
+type Nothing struct{ Silent }
+
+// Show is a SHOW or DESCRIBE, whose rows the compiler has read from the snapshot.
+type Show struct {
+	Report
+	Rows *vector.Batch
+}
+
+// Use changes the session's database.
+type Use struct {
+	Silent
+	Database string
+}
+
+// SetTemporaryFunction defines a function for the session, or drops it if Class is empty.
+type SetTemporaryFunction struct {
+	Silent
+	Name, Class string
+}
+
+// SetMacro defines a macro for the session, or drops it if Macro is nil.
+type SetMacro struct {
+	Silent
+	Name  string
+	Macro *Macro
+}
+
+// CreateFunction makes a permanent function.
+type CreateFunction struct {
+	Silent
+	Function *catalog.Function
+}
+
+// DropFunction drops a permanent function.
+type DropFunction struct {
+	Silent
+	Database, Name string
+}
+
+// CreateDatabase makes a database. Here and in every command, a location is as it was written.
+type CreateDatabase struct {
+	Silent
+	Database    *catalog.Database
+	IfNotExists bool
+}
+
+// AlterDatabase adds properties to a database, and sets the other fields that are not empty.
+type AlterDatabase struct {
+	Silent
+	Changes catalog.Database
+}
+
+// DropDatabase drops a database, and under Cascade all that is in it.
+type DropDatabase struct {
+	Silent
+	Name    string
+	Cascade bool
+}

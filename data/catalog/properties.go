@@ -1,0 +1,44 @@
+package catalog
+
+import "encoding/json"
+
+// Properties of tables that DDL gives a meaning to.
+const (
+	CommentProperty  = "comment"
+	ExternalProperty = "EXTERNAL"
+	// ProtectMode is NoDrop or NoDropCascade, on a table or a partition that is protected.
+	ProtectMode = "PROTECT_MODE"
+	// ColumnStatsPrefix and a column's name make the property that holds its ColumnStats.
+	ColumnStatsPrefix = "hs2d.stats."
+)
+
+// The values of ProtectMode. NoDropCascade protects a table's partitions too.
+const (
+	NoDrop        = "NO_DROP"
+	NoDropCascade = "NO_DROP_CASCADE"
+)
+
+// ColumnStats is what ANALYZE found in a column, under the keys of UPDATE STATISTICS.
+type ColumnStats map[string]string
+
+// ColumnStatsKeys are the keys of a ColumnStats, in the order that DESCRIBE shows them.
+var ColumnStatsKeys = []string{
+	"lowValue", "highValue", "numNulls", "numDVs", "avgColLen", "maxColLen", "numTrues", "numFalses",
+}
+
+// LoadColumnStats returns a column's statistics from the properties of its table or partition.
+func LoadColumnStats(properties map[string]string, column string) (ColumnStats, error) {
+	stats := ColumnStats{}
+	text, ok := properties[ColumnStatsPrefix+column]
+	if !ok {
+		return stats, nil
+	}
+	return stats, json.Unmarshal([]byte(text), &stats)
+}
+
+// Store is the reverse of LoadColumnStats.
+func (s ColumnStats) Store(properties map[string]string, column string) error {
+	text, err := json.Marshal(s)
+	properties[ColumnStatsPrefix+column] = string(text)
+	return err
+}
