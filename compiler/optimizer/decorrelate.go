@@ -1,0 +1,278 @@
+package optimizer
+
+import (
+	"slices"
+
+	"hs2d/data/sqlerr"
+	"hs2d/data/types"
+	"hs2d/plan"
+)
+
+// decorrelate turns every subquery into joins, innermost first, so that a subquery
+// being joined holds no others. It also swaps the sides of right joins, which halves
+// the cases of every later pass, and takes copies of the shared queries.
+func (o *optimizer) decorrelate() {
+	d := &decorrelator{optimizer: o, copies: map[*plan.Shared]*plan.Shared{}}
+	for i, root := range o.roots {
+		o.roots[i] = keepingColumns(root, d.node)
+	}
+}
+
+type decorrelator struct {
+	*optimizer
+	copies map[*plan.Shared]*plan.Shared
+	// copied counts the nodes that were duplicated.
+	copied int
+}
+
+func hasSubquery(e plan.Expr) bool {
+	return plan.Contains(e, func(e plan.Expr) bool { return is[*plan.Subquery](e) })
+}
+
+func (d *decorrelator) node(n plan.Node) plan.Node {
+	switch n := mapInputs(n, d.node).(type) {
+	case *plan.SharedScan:
+		return &plan.SharedScan{Shared: d.copyOf(n.Shared), Source: n.Source, Output: n.Output}
+	case *plan.Filter:
+		return d.filter(n.Input, plan.Conjuncts(n.Condition))
+	case *plan.Join:
+		return d.join(n)
+	default:
+		if !anyExpr(n, hasSubquery) {
+			return n
+		}
+		input := n.Inputs()[0]
+		replaced := plan.MapExprs(n, func(e plan.Expr) plan.Expr { return d.expr(&input, e, false) })
+		return plan.WithInputs(replaced, input)
+	}
+}
+
+func (d *decorrelator) copyOf(shared *plan.Shared) *plan.Shared {
+	if d.copies[shared] == nil {
+		d.copies[shared] = &plan.Shared{Name: shared.Name, Query: keepingColumns(shared.Query, d.node)}
+	}
+	return d.copies[shared]
+}
+
+// filter applies the plain terms first, so that subqueries see fewer rows.
+func (d *decorrelator) filter(input plan.Node, terms []plan.Expr) plan.Node {
+	nested, plain := split(terms, hasSubquery)
+	input = filtered(input, plain)
+	for _, term := range nested {
+		kind, test := plan.SemiJoin, term
+		if not, ok := term.(*plan.Not); ok {
+			kind, test = plan.AntiJoin, not.Operand
+		}
+		subquery, ok := test.(*plan.Subquery)
+		if ok && (subquery.Kind == plan.ExistsSubquery || subquery.Kind == plan.AnySubquery && kind == plan.SemiJoin) {
+			query, test := d.operands(&input, subquery)
+			input = d.exists(&plan.Join{Kind: kind, Left: input}, query, test)
+			continue
+		}
+		term = d.expr(&input, term, true)
+		input = filtered(input, []plan.Expr{term})
+	}
+	return input
+}
+
+func (d *decorrelator) join(join *plan.Join) plan.Node {
+	if join.Kind == plan.RightJoin {
+		join = mirrored(join)
+	}
+	nested, plain := split(plan.Conjuncts(join.Condition), hasSubquery)
+	if len(nested) == 0 {
+		return join
+	}
+	if join.Kind == plan.InnerJoin {
+		return d.filter(rejoin(join, join.Left, join.Right, plain), nested)
+	}
+	left, right := join.Left, join.Right
+	condition := plan.Rewrite(plan.Conjoin(nested), func(e plan.Expr) plan.Expr {
+		switch {
+		case !is[*plan.Subquery](e):
+			return e
+		case !mentionsDeep(e, setOf(left.Columns())):
+			return d.expr(&right, e, false)
+		case !mentionsDeep(e, setOf(right.Columns())):
+			return d.expr(&left, e, false)
+		}
+		d.fail(sqlerr.Unsupported.New("a subquery in the condition of a %s join that refers to both of its sides", join.Kind))
+		return plan.Null(e.Type())
+	})
+	return rejoin(join, left, right, append(plain, condition))
+}
+
+// mentionsDeep reports whether e, or a subquery in it, mentions one of some columns.
+func mentionsDeep(e plan.Expr, columns columnSet) bool {
+	return columns.touches(e) || plan.Contains(e, func(e plan.Expr) bool {
+		subquery, ok := e.(*plan.Subquery)
+		return ok && anyNode(subquery.Query, func(n plan.Node) bool {
+			return anyExpr(n, func(e plan.Expr) bool { return mentionsDeep(e, columns) })
+		})
+	})
+}
+
+// expr replaces the subqueries of e by columns that it joins to input. Under
+// onlyTruth nothing tells FALSE from NULL, which allows a simpler join for IN.
+func (d *decorrelator) expr(input *plan.Node, e plan.Expr, onlyTruth bool) plan.Expr {
+	if !hasSubquery(e) {
+		return e
+	}
+	subquery, ok := e.(*plan.Subquery)
+	if !ok {
+		onlyTruth = onlyTruth && (is[*plan.And](e) || is[*plan.Or](e))
+		return e.WithOperands(mapped(e.Operands(), func(operand plan.Expr) plan.Expr { return d.expr(input, operand, onlyTruth) }))
+	}
+	query, test := d.operands(input, subquery)
+	switch {
+	case subquery.Kind == plan.ScalarSubquery:
+		return d.scalar(input, query)
+	case subquery.Kind == plan.ExistsSubquery || onlyTruth:
+		return d.mark(input, query, test)
+	}
+	return d.in(input, query, test)
+}
+
+// operands returns the query and test of a subquery, free of subqueries of their own.
+func (d *decorrelator) operands(input *plan.Node, subquery *plan.Subquery) (plan.Node, plan.Expr) {
+	return keepingColumns(subquery.Query, d.node), d.expr(input, subquery.Test, false)
+}
+
+// exists completes a semi, anti or mark join with the rows of query that meet test,
+// which may be nil.
+func (d *decorrelator) exists(join *plan.Join, query plan.Node, test plan.Expr) plan.Node {
+	if test == nil {
+		query = withoutShaping(query)
+	}
+	left, right, terms := d.detach(join.Left, query)
+	return rejoin(join, left, right, append(terms, plan.Conjuncts(test)...))
+}
+
+// withoutShaping strips the nodes that have no bearing on whether a query has rows.
+func withoutShaping(query plan.Node) plan.Node {
+	switch n := query.(type) {
+	case *plan.Project, *plan.Sort, *plan.Window, *plan.Distribute:
+		return withoutShaping(n.Inputs()[0])
+	case *plan.Aggregate:
+		if len(n.Keys) > 0 {
+			return withoutShaping(n.Input)
+		}
+	case *plan.Limit:
+		if n.Offset == 0 && n.Count != 0 {
+			return withoutShaping(n.Input)
+		}
+	}
+	return query
+}
+
+// mark joins to input a column that says whether query has a row that meets test.
+func (d *decorrelator) mark(input *plan.Node, query plan.Node, test plan.Expr) plan.Expr {
+	mark := plan.NewColumn("_exists", types.Boolean)
+	*input = d.exists(&plan.Join{Kind: plan.MarkJoin, Left: *input, Mark: mark}, query, test)
+	return mark
+}
+
+// in joins to input the three-valued OR of test over the rows of query.
+func (d *decorrelator) in(input *plan.Node, query plan.Node, test plan.Expr) plan.Expr {
+	if key, ok := asKey(test, setOf(query.Columns())); ok && !key.NullSafe {
+		mark := plan.NewColumn("_in", types.Boolean)
+		join := &plan.Join{Kind: plan.MarkJoin, Mark: mark, NullAware: true, Keys: []plan.JoinKey{key}}
+		left, right, terms := d.detach(*input, query)
+		*input = rejoin(join, left, right, terms)
+		return mark
+	}
+	again, renamed := d.clone(query)
+	matches := d.mark(input, query, test)
+	unknown := d.mark(input, again, &plan.IsNull{Operand: renamed.apply(test)})
+	return &plan.Or{Terms: []plan.Expr{matches, &plan.And{Terms: []plan.Expr{unknown, plan.Null(types.Boolean)}}}}
+}
+
+// scalar joins to input the value of a scalar subquery.
+func (d *decorrelator) scalar(input *plan.Node, query plan.Node) plan.Expr {
+	value := query.Columns()[0]
+	outer := setOf((*input).Columns())
+	if singleRow(query) && !correlated(query, outer) {
+		*input = newJoin(plan.InnerJoin, *input, query, nil)
+		return value
+	}
+	if e, ok := d.scalarAggregate(input, query, outer); ok {
+		return e
+	}
+	left, right, terms := d.detach(*input, query)
+	join := newJoin(plan.SingleJoin, left, right, terms)
+	if atMostOneMatch(join) {
+		join.Kind = plan.LeftJoin
+	}
+	*input = join
+	return value
+}
+
+// scalarAggregate handles the commonest correlated subquery, an aggregate with no
+// GROUP BY, by grouping on the correlated equalities. What stands above the
+// aggregate is computed after the join, since it also applies to a missing group.
+func (d *decorrelator) scalarAggregate(input *plan.Node, query plan.Node, outer columnSet) (plan.Expr, bool) {
+	var value plan.Expr = query.Columns()[0]
+	for {
+		switch n := query.(type) {
+		case *plan.Project:
+			if anyExpr(n, plan.Volatile) {
+				return nil, false
+			}
+			value, query = definitions(n.Assignments).apply(value), n.Input
+		case *plan.Filter:
+			value, query = choose(n.Condition, value, plan.Null(value.Type())), n.Input
+		case *plan.Aggregate:
+			if len(n.Keys) > 0 {
+				return nil, false
+			}
+			grouped, terms, ok := pullThroughAggregate(n, outer)
+			if ok {
+				*input = d.joinGroups(*input, grouped, terms)
+			}
+			return value, ok
+		default:
+			return nil, false
+		}
+	}
+}
+
+// detach prepares the join of a subquery to the rows that it depends on. The terms
+// pair each left row with the right rows that the subquery gives for it.
+func (d *decorrelator) detach(input, query plan.Node) (left, right plan.Node, terms []plan.Expr) {
+	if right, terms, ok := pullCorrelation(query, setOf(input.Columns())); ok {
+		return input, right, terms
+	}
+	return d.joinDomain(input, query)
+}
+
+// correlated reports whether a tree mentions any of the outer columns.
+func correlated(n plan.Node, outer columnSet) bool {
+	return anyNode(n, func(n plan.Node) bool { return anyExpr(n, outer.touches) })
+}
+
+// freeColumns returns the columns that a tree mentions and does not produce.
+func freeColumns(n plan.Node) []*plan.Column {
+	var exprs []plan.Expr
+	produced := columnSet{}
+	plan.Walk(n, func(n plan.Node) {
+		for _, column := range n.Columns() {
+			produced[column] = true
+		}
+		plan.VisitExprs(n, func(e plan.Expr) { exprs = append(exprs, e) })
+	})
+	return slices.DeleteFunc(mentioned(exprs...), func(column *plan.Column) bool { return produced[column] })
+}
+
+// maxCopiedNodes stops nested subqueries from doubling a plan at every level.
+const maxCopiedNodes = 100_000
+
+// clone returns a copy of a tree, and the substitution of its columns for the old ones.
+func (d *decorrelator) clone(n plan.Node) (plan.Node, substitution) {
+	plan.Walk(n, func(plan.Node) { d.copied++ })
+	if d.copied > maxCopiedNodes {
+		d.fail(sqlerr.Unsupported.New("subqueries that expand to more than %d operators", maxCopiedNodes))
+		n = noRows(n.Columns())
+	}
+	copied, _ := plan.Clone(n)
+	return copied, replacing(n.Columns(), copied.Columns())
+}

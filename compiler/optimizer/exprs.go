@@ -1,0 +1,165 @@
+package optimizer
+
+import (
+	"slices"
+
+	"hs2d/plan"
+)
+
+// constant reports whether e mentions no column.
+func constant(e plan.Expr) bool { return !plan.Contains(e, isColumn) }
+
+func isColumn(e plan.Expr) bool { return is[*plan.Column](e) }
+
+// trivial reports whether e costs nothing to repeat.
+func trivial(e plan.Expr) bool { return isColumn(e) || is[*plan.Literal](e) }
+
+func isNullLiteral(e plan.Expr) bool {
+	literal, ok := e.(*plan.Literal)
+	return ok && literal.Value.IsNull(0)
+}
+
+// isBool reports whether a boolean expression is the literal TRUE, or FALSE.
+func isBool(e plan.Expr, value bool) bool {
+	literal, ok := e.(*plan.Literal)
+	return ok && !literal.Value.IsNull(0) && literal.Value.Bools[0] == value
+}
+
+// neverTrue reports whether a boolean expression is the literal FALSE or NULL.
+func neverTrue(e plan.Expr) bool { return is[*plan.Literal](e) && !isBool(e, true) }
+
+func notNull(e plan.Expr) plan.Expr { return &plan.Not{Operand: &plan.IsNull{Operand: e}} }
+
+// choose returns CASE WHEN condition THEN result ELSE otherwise END.
+func choose(condition, result, otherwise plan.Expr) plan.Expr {
+	return &plan.Case{Conditions: []plan.Expr{condition}, Results: []plan.Expr{result}, Else: otherwise}
+}
+
+// allOf returns the AND of any number of terms.
+func allOf(terms []plan.Expr) plan.Expr {
+	if len(terms) == 0 {
+		return plan.Bool(true)
+	}
+	return plan.Conjoin(terms)
+}
+
+// anyOf returns the OR of any number of terms.
+func anyOf(terms []plan.Expr) plan.Expr {
+	switch len(terms) {
+	case 0:
+		return plan.Bool(false)
+	case 1:
+		return terms[0]
+	}
+	return &plan.Or{Terms: terms}
+}
+
+// exprSize counts the operators and leaves of e.
+func exprSize(e plan.Expr) int {
+	size := 0
+	plan.Contains(e, func(plan.Expr) bool {
+		size++
+		return false
+	})
+	return size
+}
+
+func containsSame(exprs []plan.Expr, e plan.Expr) bool {
+	return slices.ContainsFunc(exprs, func(other plan.Expr) bool { return plan.Same(e, other) })
+}
+
+// maxCompared bounds the lists whose terms are all compared with each other.
+const maxCompared = 100
+
+// withoutRepeats drops the terms that are the same as an earlier one.
+func withoutRepeats(terms []plan.Expr) []plan.Expr {
+	if len(terms) < 2 || len(terms) > maxCompared {
+		return terms
+	}
+	result := make([]plan.Expr, 0, len(terms))
+	for _, term := range terms {
+		if !containsSame(result, term) {
+			result = append(result, term)
+		}
+	}
+	return result
+}
+
+// implied returns a condition over the available columns that is true wherever e
+// is, or nil if it finds none. (a = 1 AND b = 2) OR a = 3 implies a = 1 OR a = 3.
+func implied(e plan.Expr, available columnSet) plan.Expr {
+	if available.covers(e) && !plan.Volatile(e) {
+		return e
+	}
+	var terms []plan.Expr
+	switch e := e.(type) {
+	case *plan.And:
+		return plan.Conjoin(implications(e.Terms, available))
+	case *plan.Or:
+		for _, term := range e.Terms {
+			if term = implied(term, available); term == nil {
+				return nil
+			}
+			terms = append(terms, term)
+		}
+		return anyOf(terms)
+	}
+	return nil
+}
+
+// implications returns what each term implies about the available columns.
+func implications(terms []plan.Expr, available columnSet) []plan.Expr {
+	var result []plan.Expr
+	for _, term := range terms {
+		result = append(result, plan.Conjuncts(implied(term, available))...)
+	}
+	return result
+}
+
+// nullPropagators returns the columns that make e NULL by being NULL.
+func nullPropagators(e plan.Expr) []*plan.Column {
+	switch e := e.(type) {
+	case *plan.Column:
+		return []*plan.Column{e}
+	case *plan.Call:
+		if !e.Function.Strict {
+			return nil
+		}
+	case *plan.Compare:
+		if e.Op == plan.NotDistinct {
+			return nil
+		}
+	case *plan.Not, *plan.In:
+	default:
+		return nil
+	}
+	var columns []*plan.Column
+	for _, operand := range e.Operands() {
+		columns = append(columns, nullPropagators(operand)...)
+	}
+	return columns
+}
+
+// requiredColumns returns columns that are not NULL wherever a condition is true.
+func requiredColumns(condition plan.Expr) []*plan.Column {
+	var columns []*plan.Column
+	switch e := condition.(type) {
+	case *plan.And:
+		for _, term := range e.Terms {
+			columns = append(columns, requiredColumns(term)...)
+		}
+		return columns
+	case *plan.Or:
+		columns = requiredColumns(e.Terms[0])
+		for _, term := range e.Terms[1:] {
+			others := requiredColumns(term)
+			columns = kept(columns, func(column *plan.Column) bool { return slices.Contains(others, column) })
+		}
+		return columns
+	case *plan.Not:
+		if test, ok := e.Operand.(*plan.IsNull); ok {
+			return nullPropagators(test.Operand)
+		}
+	}
+	return nullPropagators(condition)
+}

@@ -1,0 +1,121 @@
+package optimizer
+
+import (
+	"context"
+	"slices"
+
+	"hs2d/conf"
+	"hs2d/plan"
+)
+
+// A pass rewrites all the trees of a statement.
+type pass struct {
+	name string
+	run  func(*optimizer)
+}
+
+// required names the passes without which a plan cannot run.
+const required = ""
+
+// passes run in this order.
+var passes = []pass{
+	{required, (*optimizer).decorrelate},
+	{"inline_shared", (*optimizer).inlineShared},
+	{"prune_columns", (*optimizer).pruneColumns},
+	{"remove_renames", eachTree(removeRenames)},
+	{"simplify", func(o *optimizer) { eachNode(o.simplifyExprs)(o) }},
+	{"remove_sorts", eachNode(removeSorts)},
+	{"outer_to_inner", eachTree(outerToInner)},
+	{"push_predicates", func(o *optimizer) { o.rewrite(o.pushPredicates) }},
+	{"outer_to_anti", eachNode(outerToAnti)},
+	{"filter_shared", (*optimizer).filterShared},
+	{"propagate_empty", eachNode(propagateEmpty)},
+	{required, (*optimizer).listFiles},
+	{"prune_columns", (*optimizer).pruneColumns},
+	{"merge_projects", eachNode(mergeProjects)},
+	{"push_limits", eachNode(pushLimits)},
+	{required, eachNode(extractJoinKeys)},
+}
+
+// Optimize rewrites the plans of one statement into plans that the runtime can run,
+// and that it runs fast. Each root keeps its columns, in order. The map holds the
+// rows that are expected of each node.
+func Optimize(ctx context.Context, env *plan.Env, roots []plan.Node) ([]plan.Node, map[plan.Node]float64, error) {
+	o := &optimizer{ctx: ctx, env: env, roots: slices.Clone(roots)}
+	disabled := conf.DisabledRules.Get(env.Settings)
+	for _, pass := range passes {
+		if pass.name != required && (slices.Contains(disabled, pass.name) || slices.Contains(disabled, "all")) {
+			continue
+		}
+		pass.run(o)
+		if o.fail(ctx.Err()); o.err != nil {
+			return nil, nil, o.err
+		}
+	}
+	return o.roots, nil, nil
+}
+
+// optimizer holds the trees of one statement: its roots, and the shared queries that
+// they read. The first pass makes copies of the latter, which are then changed in place.
+type optimizer struct {
+	ctx   context.Context
+	env   *plan.Env
+	roots []plan.Node
+	// err is the first failure. A pass that fails goes on, and its result is dropped.
+	err error
+}
+
+func (o *optimizer) fail(err error) {
+	if o.err == nil {
+		o.err = err
+	}
+}
+
+// sharedQueries returns the shared queries in use, each after those that it reads.
+func (o *optimizer) sharedQueries() []*plan.Shared {
+	var order []*plan.Shared
+	seen := map[*plan.Shared]bool{}
+	var visit func(plan.Node)
+	visit = func(n plan.Node) {
+		if scan, ok := n.(*plan.SharedScan); ok && !seen[scan.Shared] {
+			seen[scan.Shared] = true
+			plan.Walk(scan.Shared.Query, visit)
+			order = append(order, scan.Shared)
+		}
+	}
+	for _, root := range o.roots {
+		plan.Walk(root, visit)
+	}
+	return order
+}
+
+// walk visits every node of every tree.
+func (o *optimizer) walk(visit func(plan.Node)) {
+	for _, shared := range o.sharedQueries() {
+		plan.Walk(shared.Query, visit)
+	}
+	for _, root := range o.roots {
+		plan.Walk(root, visit)
+	}
+}
+
+// rewrite replaces every tree, each shared query before its readers. The result of
+// rewrite may have more columns than the tree, and in another order.
+func (o *optimizer) rewrite(rewrite func(plan.Node) plan.Node) {
+	for _, shared := range o.sharedQueries() {
+		shared.Query = keepingColumns(shared.Query, rewrite)
+	}
+	for i, root := range o.roots {
+		o.roots[i] = keepingColumns(root, rewrite)
+	}
+}
+
+// eachTree makes a pass of a rewrite of one tree.
+func eachTree(rewrite func(plan.Node) plan.Node) func(*optimizer) {
+	return func(o *optimizer) { o.rewrite(rewrite) }
+}
+
+// eachNode makes a pass of a rule for one node.
+func eachNode(rule func(plan.Node) plan.Node) func(*optimizer) {
+	return eachTree(func(n plan.Node) plan.Node { return bottomUp(n, rule) })
+}

@@ -1,0 +1,66 @@
+package optimizer
+
+import (
+	"hs2d/plan"
+	"hs2d/plan/eval"
+)
+
+// simplifyExprs folds the constants of a node and brings its conditions into the
+// one form that the other rules look for.
+func (o *optimizer) simplifyExprs(n plan.Node) plan.Node { return plan.MapExprs(n, o.simplify) }
+
+func (o *optimizer) simplify(e plan.Expr) plan.Expr { return plan.Rewrite(e, o.simplifyOperator) }
+
+// simplifyOperator simplifies an expression whose operands are simple already.
+func (o *optimizer) simplifyOperator(e plan.Expr) plan.Expr {
+	if trivial(e) {
+		return e
+	}
+	if folded, ok := fold(e); ok {
+		return folded
+	}
+	switch e := e.(type) {
+	case *plan.Compare:
+		return o.simplifyCompare(e)
+	case *plan.In:
+		return o.simplifyIn(e)
+	case *plan.And:
+		return simplifyAnd(e.Terms)
+	case *plan.Or:
+		return simplifyOr(e.Terms)
+	case *plan.Not:
+		return negate(e.Operand)
+	case *plan.Case:
+		return simplifyCase(e)
+	}
+	return e
+}
+
+// fold evaluates an operator over literals. One that fails is left to fail at run
+// time, since no row may ever reach it.
+func fold(e plan.Expr) (plan.Expr, bool) {
+	if !every(e.Operands(), func(operand plan.Expr) bool { return is[*plan.Literal](operand) }) || plan.Volatile(e) {
+		return nil, false
+	}
+	value, err := eval.Constant(e)
+	return &plan.Literal{Value: value}, err == nil
+}
+
+// simplifyCase drops the arms that no row can take.
+func simplifyCase(e *plan.Case) plan.Expr {
+	result := &plan.Case{Else: e.Else}
+	for i, condition := range e.Conditions {
+		if isBool(condition, true) {
+			result.Else = e.Results[i]
+			break
+		}
+		if !neverTrue(condition) {
+			result.Conditions = append(result.Conditions, condition)
+			result.Results = append(result.Results, e.Results[i])
+		}
+	}
+	if len(result.Conditions) == 0 {
+		return result.Else
+	}
+	return result
+}
