@@ -8,6 +8,7 @@ import (
 
 	"hs2d/data/catalog"
 	"hs2d/storage/format"
+	"hs2d/storage/lazysimple"
 	"hs2d/storage/text"
 )
 
@@ -29,7 +30,10 @@ const (
 )
 
 // recordSerDes are the SerDes that text files and SequenceFiles take.
-var recordSerDes = map[string]format.SerDe{}
+var recordSerDes = map[string]format.SerDe{
+	lazySimpleSerDe: lazysimple.SerDe{},
+	hiveSerDe + "MetadataTypedColumnsetSerDe": lazysimple.SerDe{},
+}
 
 // container is a way of framing rows in a file.
 type container struct {

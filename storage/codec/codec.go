@@ -92,7 +92,9 @@ func (c *Codec) CheckWritable() error {
 	return nil
 }
 
-func (c *Codec) damaged(err error) error { return fmt.Errorf("cannot decompress %s data: %w", c.Name, err) }
+func (c *Codec) damaged(err error) error {
+	return fmt.Errorf("cannot decompress %s data: %w", c.Name, err)
+}
 
 // namingReader says in its errors which codec failed.
 type namingReader struct {
