@@ -24,9 +24,11 @@ type FileSystem interface {
 	Mkdir(ctx context.Context, folder string) error
 	// Rename moves a file or folder in one step. It never replaces anything.
 	Rename(ctx context.Context, from, to string) error
-	// CheckRename tells whether Rename could move things between two existing
-	// folders. It returns ErrOtherVolume if they would have to be copied.
-	CheckRename(ctx context.Context, fromFolder, toFolder string) error
+	// CheckWritable tells whether files could be made in a folder that exists.
+	CheckWritable(ctx context.Context, folder string) error
+	// CheckRename tells whether Rename could move a file or folder into a folder
+	// that exists. It returns ErrOtherVolume if it would have to be copied.
+	CheckRename(ctx context.Context, from, toFolder string) error
 	// RemoveAll removes a file, or a folder with all it holds. Absence is no error.
 	RemoveAll(ctx context.Context, uri string) error
 	// SyncFolder makes durable the names that a folder has gained and lost.

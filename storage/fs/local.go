@@ -182,27 +182,60 @@ func renameIfAbsent(source, target string) error {
 }
 
 // CheckRename implements [FileSystem].
-func (Local) CheckRename(_ context.Context, fromFolder, toFolder string) error {
-	source, target, err := localPaths(fromFolder, toFolder)
+func (Local) CheckRename(_ context.Context, from, toFolder string) error {
+	source, target, err := localPaths(from, toFolder)
 	if err != nil {
 		return err
 	}
-	var stats [2]unix.Stat_t
-	for i, name := range []string{source, target} {
-		if err = unix.Stat(name+"/", &stats[i]); err == nil {
-			err = unix.Access(name, unix.W_OK|unix.X_OK)
-		}
-		if err != nil {
-			return &os.PathError{Op: "write in", Path: name, Err: err}
-		}
+	destination, err := statWritable(target)
+	if err != nil {
+		return err
+	}
+	parent, err := statWritable(path.Dir(source))
+	if err != nil {
+		return err
+	}
+	var stat unix.Stat_t
+	err = unix.Lstat(source, &stat)
+	folder := stat.Mode&unix.S_IFMT == unix.S_IFDIR
+	switch user := uint32(os.Geteuid()); {
+	case err != nil:
+	case parent.Mode&unix.S_ISVTX != 0 && user != 0 && user != stat.Uid && user != parent.Uid:
+		err = unix.EPERM
+	case folder && stat.Dev != parent.Dev:
+		err = unix.EBUSY // a mount point
+	case folder:
+		err = unix.Access(source, unix.W_OK)
+	}
+	if err != nil {
+		return &os.PathError{Op: "move", Path: source, Err: err}
 	}
 	// Two bind mounts of one device are different volumes too. Linux says so before
-	// it looks for the file, so renaming one that does not exist finds out.
-	const absent = "/.hs2d-absent"
-	if stats[0].Dev != stats[1].Dev || errors.Is(renameExclusive(source+absent, target+absent), unix.EXDEV) {
+	// it looks for the file, so renaming one that cannot exist finds out.
+	const absent = "/" + StagingPrefix + "-absent"
+	if parent.Dev != destination.Dev || errors.Is(renameExclusive(path.Dir(source)+absent, target+absent), unix.EXDEV) {
 		return ErrOtherVolume
 	}
 	return nil
+}
+
+// CheckWritable implements [FileSystem].
+func (Local) CheckWritable(_ context.Context, folder string) error {
+	name, err := LocalPath(folder)
+	if err == nil {
+		_, err = statWritable(name)
+	}
+	return err
+}
+
+func statWritable(folder string) (stat unix.Stat_t, err error) {
+	if err = unix.Stat(folder+"/", &stat); err == nil {
+		err = unix.Access(folder, unix.W_OK|unix.X_OK)
+	}
+	if err != nil {
+		err = &os.PathError{Op: "write in", Path: folder, Err: err}
+	}
+	return stat, err
 }
 
 // RemoveAll implements [FileSystem].

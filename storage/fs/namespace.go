@@ -227,12 +227,20 @@ func (n *Namespace) Rename(ctx context.Context, from, to string) error {
 	return n.inner.Rename(ctx, from, to)
 }
 
-// CheckRename implements [FileSystem].
-func (n *Namespace) CheckRename(ctx context.Context, fromFolder, toFolder string) error {
-	if err := errors.Join(n.Check(fromFolder), n.Check(toFolder)); err != nil {
+// CheckWritable implements [FileSystem].
+func (n *Namespace) CheckWritable(ctx context.Context, folder string) error {
+	if err := n.Check(folder); err != nil {
 		return err
 	}
-	return n.inner.CheckRename(ctx, fromFolder, toFolder)
+	return n.inner.CheckWritable(ctx, folder)
+}
+
+// CheckRename implements [FileSystem].
+func (n *Namespace) CheckRename(ctx context.Context, from, toFolder string) error {
+	if err := errors.Join(n.CheckRemove(from), n.Check(toFolder)); err != nil {
+		return err
+	}
+	return n.inner.CheckRename(ctx, from, toFolder)
 }
 
 // RemoveAll implements [FileSystem].

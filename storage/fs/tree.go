@@ -1,6 +1,7 @@
 package fs
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +41,19 @@ func Exists(ctx context.Context, fsys FileSystem, uri string) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// NearestFolder returns folder if it exists, and otherwise the closest parent that does.
+func NearestFolder(ctx context.Context, fsys FileSystem, folder string) (string, error) {
+	for ; ; folder = Parent(folder) {
+		entry, err := fsys.Stat(ctx, folder)
+		if err == nil && !entry.Dir {
+			err = fmt.Errorf("%s is not a folder", folder)
+		}
+		if !errors.Is(err, os.ErrNotExist) || folder == Parent(folder) {
+			return folder, err
+		}
+	}
 }
 
 // MkdirAll makes a folder and the parents it lacks, and returns those it made.
@@ -121,6 +135,31 @@ func DataFiles(ctx context.Context, fsys FileSystem, location string) ([]catalog
 		return false, nil
 	})
 	return files, err
+}
+
+// ReadFile returns the contents of a file, which must not be larger than limit.
+func ReadFile(ctx context.Context, fsys FileSystem, uri string, limit int64) ([]byte, error) {
+	r, err := fsys.Open(ctx, uri)
+	if err != nil {
+		return nil, err
+	}
+	var contents bytes.Buffer
+	if r.File().Size > limit {
+		err = fmt.Errorf("%s is larger than %d bytes", uri, limit)
+	} else {
+		err = Copy(ctx, &contents, r)
+	}
+	return contents.Bytes(), errors.Join(err, r.Close())
+}
+
+// WriteFile makes a file that must not exist yet.
+func WriteFile(ctx context.Context, fsys FileSystem, uri string, contents []byte) error {
+	w, err := fsys.Create(ctx, uri)
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(contents)
+	return errors.Join(err, w.Close())
 }
 
 // Copy writes all of a file to w, and stops early if ctx ends.
