@@ -1,0 +1,164 @@
+package warehouse
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"hs2d/data/catalog"
+	"hs2d/metastore"
+)
+
+// ErrConflict says that another statement changed what this one depended on. Nothing
+// was written, and the statement can be compiled and run again.
+var ErrConflict = errors.New("another statement changed the table meanwhile")
+
+// errAgain has a change undone and applied afresh.
+var errAgain = errors.New("the change must be applied again")
+
+// Change is one atomic change of the catalog and of files. It is a [Reader] of the
+// catalog as changed so far; no file moves before the commit. What is read through it
+// is leased, and cannot be changed by anybody else. It is for one goroutine.
+type Change struct {
+	view
+	session     *Session
+	w           *Warehouse
+	tx          *metastore.Tx
+	temporaryTx *metastore.Tx
+	staging     *Staging
+	basis       *Snapshot
+
+	id     string
+	now    time.Time
+	leases []string
+	filePlan
+}
+
+// Change calls apply and commits what it did, or nothing if it fails. apply may be
+// called more than once, must return any error that the change gives it, and must
+// read through the change, not the session.
+func (s *Session) Change(ctx context.Context, apply func(*Change) error) error {
+	return s.change(ctx, nil, nil, apply)
+}
+
+func (s *Session) change(ctx context.Context, staging *Staging, basis *Snapshot, apply func(*Change) error) error {
+	var c *Change
+	err := s.inTurn(ctx, func() error {
+		return s.w.pastPending(ctx, func() (err error) {
+			for err = errAgain; errors.Is(err, errAgain); {
+				c = &Change{session: s, w: s.w, staging: staging, basis: basis, id: newID()}
+				err = c.commit(ctx, apply)
+			}
+			return err
+		})
+	})
+	if err == nil && len(c.moves) > 0 {
+		// The statement has happened, so it is too late to cancel it.
+		err = s.w.finish(context.WithoutCancel(ctx), c.id)
+		s.w.sweeper.nudge()
+	} else if !errors.Is(err, metastore.ErrOutcomeUnknown) {
+		return err
+	}
+	if err != nil && staging != nil {
+		staging.leases = c.leases
+	}
+	if errors.Is(err, errNotRecorded) {
+		s.w.warn("left a commit pending", err)
+		return nil
+	}
+	return err
+}
+
+// commit runs apply inside a transaction of each metastore. The temporary one, which
+// is in memory and cannot fail to commit, goes last.
+func (c *Change) commit(ctx context.Context, apply func(*Change) error) error {
+	c.view = func(_ context.Context, temporary bool, work func(*metastore.Tx) error) error {
+		if tx := c.txFor(temporary); tx != nil {
+			return work(tx)
+		}
+		return nil
+	}
+	permanent := func() error {
+		return c.w.store.Update(ctx, func(tx *metastore.Tx) error {
+			if c.tx != nil {
+				return errAgain // the temporary transaction must start again too
+			}
+			c.tx, c.now = tx, time.Now()
+			if err := apply(c); err != nil {
+				return err
+			}
+			return c.record()
+		})
+	}
+	var err error
+	if store := c.session.temporary.Load(); store == nil {
+		err = permanent()
+	} else {
+		err = store.Update(context.WithoutCancel(ctx), func(tx *metastore.Tx) error {
+			c.temporaryTx = tx
+			return permanent()
+		})
+	}
+	if err != nil && !errors.Is(err, metastore.ErrOutcomeUnknown) {
+		for _, bin := range c.bins {
+			c.w.warn("cannot remove an unused trash folder", c.w.files.RemoveAll(context.WithoutCancel(ctx), bin.Target))
+		}
+	}
+	return err
+}
+
+func (c *Change) record() error {
+	if len(c.moves) == 0 {
+		return nil
+	}
+	if c.staging != nil {
+		registered, err := c.tx.Registered(c.staging.server)
+		if err != nil {
+			return err
+		}
+		if !registered {
+			return errors.New("this server lost touch with the metastore for so long that another has removed the statement's files")
+		}
+	}
+	return c.tx.Record(c.id, c.leases, c.ordered())
+}
+
+func (c *Change) txFor(temporary bool) *metastore.Tx {
+	if temporary {
+		return c.temporaryTx
+	}
+	return c.tx
+}
+
+func (c *Change) lease(name string) error {
+	if slices.Contains(c.leases, name) {
+		return nil
+	}
+	c.leases = append(c.leases, name)
+	return takeLease(c.tx, name, c.id)
+}
+
+func (c *Change) leaseTable(t *catalog.Table) error {
+	return c.lease(c.session.tableLease(t.Temporary, t.Database, t.Name))
+}
+
+// Database implements [Reader].
+func (c *Change) Database(ctx context.Context, name string) (*catalog.Database, error) {
+	if err := c.lease(leaseName(name)); err != nil {
+		return nil, err
+	}
+	return c.view.Database(ctx, name)
+}
+
+// Table implements [Reader].
+func (c *Change) Table(ctx context.Context, database, name string) (*catalog.Table, error) {
+	t, err := c.tableIn(ctx, true, database, name)
+	if err == nil {
+		err = c.lease(c.session.tableLease(t != nil, database, name))
+	}
+	if t != nil || err != nil {
+		return t, err
+	}
+	return c.tableIn(ctx, false, database, name)
+}

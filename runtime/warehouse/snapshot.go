@@ -1,0 +1,232 @@
+package warehouse
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"hs2d/data/catalog"
+	"hs2d/data/sqlerr"
+	"hs2d/metastore"
+	"hs2d/plan"
+	"hs2d/storage/fs"
+)
+
+// optimisticAttempts is how often a reader lets writers overtake it before it
+// makes them wait.
+const optimisticAttempts = 2
+
+// Snapshot is one statement's view of the warehouse: a [Reader], a plan.Catalog and a
+// format.Opener. It is safe for concurrent use.
+type Snapshot struct {
+	view
+	session *Session
+	began   time.Time
+	// exclusive says that the snapshot is being taken under leases, so that it must
+	// not wait for another transaction.
+	exclusive bool
+
+	mu       sync.Mutex
+	tables   map[string]*catalog.Table // by qualified name
+	versions map[string]string         // the last commit of each lease that was read under
+	listings map[string][]catalog.File // by location
+	trail    trail
+}
+
+// Snapshot calls take, which reads what a statement needs, and returns a snapshot
+// that keeps the files it listed readable until [Snapshot.Release]. If a commit
+// changed a table while take was reading it, take is called again, so it should
+// have no other effect.
+func (s *Session) Snapshot(ctx context.Context, take func(*Snapshot) error) (*Snapshot, error) {
+	var snapshot *Snapshot
+	var takeErr error
+	leases := map[string]string{}
+	for attempt := 0; ; attempt++ {
+		exclusive, current := attempt >= optimisticAttempts, false
+		try := func() (err error) {
+			snapshot.Release()
+			snapshot = s.newSnapshot(exclusive)
+			takeErr = take(snapshot)
+			snapshot.exclusive = false
+			current, err = snapshot.isCurrent(ctx)
+			return err
+		}
+		var err error
+		if exclusive {
+			err = s.inTurn(ctx, func() error { return s.w.holding(ctx, slices.Sorted(maps.Keys(leases)), try) })
+		} else {
+			err = try()
+		}
+		switch {
+		case err == nil && !current:
+			maps.Copy(leases, snapshot.versions)
+			continue
+		case takeErr != nil && err == nil:
+			err = takeErr
+		case err == nil:
+			return snapshot, nil
+		}
+		snapshot.Release()
+		return nil, err
+	}
+}
+
+func (s *Session) newSnapshot(exclusive bool) *Snapshot {
+	snapshot := &Snapshot{
+		view: s.view, session: s, exclusive: exclusive,
+		tables: map[string]*catalog.Table{}, versions: map[string]string{}, listings: map[string][]catalog.File{},
+	}
+	s.w.mu.Lock()
+	defer s.w.mu.Unlock()
+	snapshot.began = time.Now()
+	s.w.snapshots[snapshot] = struct{}{}
+	return snapshot
+}
+
+// Release lets go of the snapshot's files. It may be called more than once, and on nil.
+func (s *Snapshot) Release() {
+	if s == nil {
+		return
+	}
+	w := s.session.w
+	w.mu.Lock()
+	delete(w.snapshots, s)
+	w.mu.Unlock()
+	w.sweeper.nudge()
+}
+
+// Session returns the session that took the snapshot.
+func (s *Snapshot) Session() *Session { return s.session }
+
+func (s *Snapshot) leaseStates(ctx context.Context, names []string) (map[string]metastore.LeaseState, error) {
+	return read(ctx, s.view, false, func(tx *metastore.Tx) (map[string]metastore.LeaseState, error) { return tx.Leases(names) })
+}
+
+func (s *Snapshot) isCurrent(ctx context.Context) (bool, error) {
+	if len(s.versions) == 0 {
+		return true, nil
+	}
+	states, err := s.leaseStates(ctx, slices.Sorted(maps.Keys(s.versions)))
+	for name, version := range s.versions {
+		if states[name].Commit != version {
+			return false, err
+		}
+	}
+	return true, err
+}
+
+// unread is a version that no lease has.
+const unread = "?"
+
+// observe notes the last commit under a lease, once that commit's files are in place.
+func (s *Snapshot) observe(ctx context.Context, lease string, state metastore.LeaseState) error {
+	if _, seen := s.versions[lease]; seen {
+		return nil
+	}
+	if state.Pending != "" {
+		if s.exclusive {
+			s.versions[lease] = unread
+			return nil
+		}
+		if err := s.session.w.finish(ctx, state.Pending); err != nil && !errors.Is(err, errNotRecorded) {
+			return err
+		}
+	}
+	s.versions[lease] = state.Commit
+	return nil
+}
+
+// Table implements [Reader]. Each call for one name returns the same table, which
+// must not be changed.
+func (s *Snapshot) Table(ctx context.Context, database, name string) (*catalog.Table, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t, ok := s.tables[database+"."+name]; ok {
+		return t, nil
+	}
+	t, err := s.tableIn(ctx, true, database, name)
+	if err != nil {
+		return nil, err
+	}
+	lease := s.session.tableLease(t != nil, database, name)
+	var states map[string]metastore.LeaseState
+	err = s.view(ctx, false, func(tx *metastore.Tx) (err error) {
+		if states, err = tx.Leases([]string{lease}); t == nil || !t.Temporary {
+			t, err = tx.Table(database, name)
+		}
+		return err
+	})
+	if err == nil {
+		err = s.observe(ctx, lease, states[lease])
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.tables[database+"."+name] = t
+	return t, nil
+}
+
+// Files lists the data files of the named partitions, or of a table that has no
+// partition keys.
+func (s *Snapshot) Files(ctx context.Context, t *catalog.Table, partitionNames []string) ([]plan.PartitionFiles, error) {
+	if err := s.checkReadable(ctx, t); err != nil {
+		return nil, err
+	}
+	if len(t.PartitionKeys) == 0 {
+		files, err := s.list(ctx, t.Storage.Location)
+		return []plan.PartitionFiles{{Partition: &catalog.Partition{Storage: t.Storage}, Files: files}}, err
+	}
+	partitions, err := s.PartitionsByName(ctx, t, partitionNames)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]plan.PartitionFiles, len(partitions))
+	for i, p := range partitions {
+		all[i].Partition = p
+		if all[i].Files, err = s.list(ctx, p.Storage.Location); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (s *Snapshot) checkReadable(ctx context.Context, t *catalog.Table) error {
+	if t.Temporary && fs.Within(t.Storage.Location, fs.Join(s.session.w.folder, temporaryFolder)) {
+		if exists, err := fs.Exists(ctx, s.session.FS(), t.Storage.Location); !exists {
+			return errors.Join(sqlerr.Execution.New("the files of the temporary table %s have been removed", t.Name), err)
+		}
+	}
+	return checkLayout(t)
+}
+
+func checkLayout(t *catalog.Table) error {
+	if t.HiveACID {
+		return sqlerr.Unsupported.New("%s is one of Hive's own ACID tables, kept as base and delta folders", t.QualifiedName())
+	}
+	return nil
+}
+
+func (s *Snapshot) list(ctx context.Context, location string) ([]catalog.File, error) {
+	if files, ok := s.listed(location); ok || location == "" {
+		return files, nil
+	}
+	files, err := fs.DataFiles(ctx, s.session.FS(), location)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.listings[location] = files
+	return slices.Clone(files), nil
+}
+
+// listed returns what the snapshot saw at a location, if it looked.
+func (s *Snapshot) listed(location string) ([]catalog.File, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	files, ok := s.listings[location]
+	return slices.Clone(files), ok
+}
