@@ -66,7 +66,11 @@ func (p *parser) exprAfter(keyword string) ast.Expr {
 func (p *parser) exprAbove(floor precedence) ast.Expr {
 	defer p.leave(p.enter())
 	span := p.start()
-	left := p.prefixed()
+	return p.operations(span, p.prefixed(), floor)
+}
+
+// operations reads the rest of an expression whose first operand is left.
+func (p *parser) operations(span ast.Span, left ast.Expr, floor precedence) ast.Expr {
 	for infix[p.peek().keyword()].level > floor {
 		p.deepen()
 		left = p.operation(span, left)
@@ -84,7 +88,7 @@ func (p *parser) prefixed() ast.Expr {
 		operand := p.exprAbove(signLevel)
 		return &ast.Unary{Span: p.finish(span), Op: ast.Operator(sign), Operand: operand}
 	}
-	return p.suffixed()
+	return p.suffixes(span, p.operand())
 }
 
 func (p *parser) negated(span ast.Span, operand ast.Expr) ast.Expr {
@@ -188,10 +192,8 @@ func (p *parser) listOrQuery() (items []ast.Expr, query *ast.Query) {
 	return items, query
 }
 
-// suffixed reads an operand with its subscripts and fields.
-func (p *parser) suffixed() ast.Expr {
-	span := p.start()
-	base := p.operand()
+// suffixes reads an operand's subscripts and fields.
+func (p *parser) suffixes(span ast.Span, base ast.Expr) ast.Expr {
 	for {
 		switch {
 		case p.accept("["):

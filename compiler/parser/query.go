@@ -170,37 +170,28 @@ func members(e ast.Expr) []ast.Expr {
 	return []ast.Expr{e}
 }
 
+// sortKeys reads keys that Hive lets one pair of parentheses enclose. Only the end of
+// the first key tells (a DESC, b) from (a + b) * c.
 func (p *parser) sortKeys() []ast.SortKey {
-	if p.atEnclosedSortKeys() {
-		return enclosedList(p, p.sortKey)
-	}
-	return list(p, p.sortKey)
-}
-
-// atEnclosedSortKeys tells ORDER BY (a DESC, b) from ORDER BY (a + b) * c, by what
-// stands directly inside the parentheses.
-func (p *parser) atEnclosedSortKeys() bool {
 	if !p.at("(") || p.ahead[1].is("select", "with", "from") {
-		return false
+		return list(p, p.sortKey)
 	}
-	scout := lexer{text: p.lexer.text, offset: p.peek().end}
-	for open := 1; open > 0; {
-		switch t := scout.next(); {
-		case t.kind == endToken:
-			return false
-		case t.is("("):
-			open++
-		case t.is(")"):
-			open--
-		case open == 1 && t.is(",", "asc", "desc", "nulls"):
-			return true
-		}
+	defer p.leave(p.enter())
+	span := p.start()
+	keys := enclosedList(p, p.sortKey)
+	if len(keys) == 1 && keys[0] == (ast.SortKey{Expr: keys[0].Expr}) {
+		keys[0] = p.direction(p.operations(span, p.suffixes(span, keys[0].Expr), 0))
 	}
-	return false
+	if p.accept(",") {
+		keys = append(keys, list(p, p.sortKey)...)
+	}
+	return keys
 }
 
-func (p *parser) sortKey() ast.SortKey {
-	key := ast.SortKey{Expr: p.expr(), Descending: p.acceptAny("asc", "desc") == "desc"}
+func (p *parser) sortKey() ast.SortKey { return p.direction(p.expr()) }
+
+func (p *parser) direction(e ast.Expr) ast.SortKey {
+	key := ast.SortKey{Expr: e, Descending: p.acceptAny("asc", "desc") == "desc"}
 	if p.accept("nulls", "first") {
 		key.Nulls = ast.NullsFirst
 	} else if p.accept("nulls", "last") {
