@@ -61,7 +61,7 @@ func Partition(env *plan.Env, table *catalog.Table, clause *ast.PartitionSpec) (
 			}
 			spec.Values[key] = text
 		}
-		spec.tests = append(spec.tests, test{key, item.Op, text, TypedValue(text, table.PartitionKeys[key].Type)})
+		spec.tests = append(spec.tests, test{key, item.Op, text, plan.PartitionValues(table.PartitionKeys[key].Type, text)})
 	}
 	return spec, nil
 }
@@ -124,10 +124,11 @@ func (s Spec) Names(ctx context.Context, env *plan.Env) ([]string, error) {
 	return matches, nil
 }
 
-// admits compares by the key's type. A value that is NULL in that type equals only its own text.
+// admits compares by the key's type. The default partition, and any value that is NULL in
+// that type, equals only its own text.
 func (t test) admits(text string) bool {
-	typed := TypedValue(text, t.typed.Type)
-	if typed.IsNull(0) || t.typed.IsNull(0) {
+	typed := plan.PartitionValues(t.typed.Type, text)
+	if typed.IsNull(0) || t.typed.IsNull(0) || text == catalog.DefaultPartition || t.text == catalog.DefaultPartition {
 		return t.op == ast.Equal && text == t.text || t.op == ast.NotEqual && text != t.text
 	}
 	switch order := vector.Compare(typed, 0, t.typed, 0); {
@@ -137,17 +138,6 @@ func (t test) admits(text string) bool {
 		return t.op == ast.Greater || t.op == ast.GreaterOrEqual || t.op == ast.NotEqual
 	}
 	return t.op == ast.Equal || t.op == ast.LessOrEqual || t.op == ast.GreaterOrEqual
-}
-
-// TypedValue returns a partition value as one row of its key's type, which is NULL
-// for the default partition and for text that is not of that type.
-func TypedValue(text string, t *types.Type) *vector.Vector {
-	if text == catalog.DefaultPartition {
-		return vector.Null(t, 1)
-	}
-	v := vector.New(t, 1)
-	value.Setter(t)(v, 0, []byte(text))
-	return v
 }
 
 // partitionValue spells a constant as the key's type does, so that 01 and '1' name
@@ -162,11 +152,11 @@ func partitionValue(env *plan.Env, key catalog.Column, e ast.Expr) (string, erro
 	case text == conf.DefaultPartitionName.Get(env.Settings), !conf.CheckPartitionTypes.Get(env.Settings):
 		return text, nil
 	case key.Type.IsText() && t.IsNumeric():
-		if number := TypedValue(text, t); !number.IsNull(0) {
+		if number := plan.PartitionValues(t, text); !number.IsNull(0) {
 			text = string(value.Append(nil, number, 0))
 		}
 	}
-	typed := TypedValue(text, key.Type)
+	typed := plan.PartitionValues(key.Type, text)
 	if typed.IsNull(0) && text != catalog.DefaultPartition {
 		return "", sqlerr.PartitionValueType.At(e.Pos(), "%s of type %s as it cannot be converted to type %s", key.Name, t.Kind, key.Type)
 	}

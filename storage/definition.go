@@ -1,0 +1,48 @@
+package storage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hs2d/data/catalog"
+	"hs2d/data/types"
+	"hs2d/storage/format"
+)
+
+// Columns returns the columns that a table's SerDe reads. Most SerDes read those
+// that were declared.
+func Columns(table *catalog.Table) ([]catalog.Column, error) {
+	columns := slices.Clone(table.Storage.Columns)
+	if strings.HasSuffix(table.Storage.SerDe, ".OpenCSVSerde") {
+		for i := range columns {
+			columns[i].Type = types.String
+		}
+	}
+	return columns, nil
+}
+
+// CheckSerDe refuses a class that no format takes.
+func CheckSerDe(class string) error {
+	_, known := recordSerDes[class]
+	if !known && !slices.ContainsFunc(containers, func(c *container) bool { return c.formats[class] != nil || c.classes.SerDe == class }) {
+		return fmt.Errorf("the SerDe %s is not supported", class)
+	}
+	return nil
+}
+
+// CheckDefinition refuses a table whose files could never be read.
+func CheckDefinition(table *catalog.Table) error {
+	if _, err := containerOf(&table.Storage); err != nil {
+		return err
+	}
+	if err := CheckSerDe(table.Storage.SerDe); err != nil {
+		return err
+	}
+	if serde, ok := recordSerDes[table.Storage.SerDe]; ok {
+		_, schema := describe(table, nil)
+		_, err := serde.NewDecoder(schema, format.ReadOptions{BatchSize: 1})
+		return err
+	}
+	return nil
+}
