@@ -1,0 +1,112 @@
+package aggregate
+
+import (
+	"hs2d/data/types"
+	"hs2d/data/vector"
+	"hs2d/function"
+)
+
+func bindCount(function.Call) (*function.Aggregate, error) { return countRows, nil }
+
+var countRows = &function.Aggregate{
+	Result: types.BigInt, State: types.BigInt,
+	NewAccumulator: func() function.Accumulator { return &counter{} },
+}
+
+// counter counts the rows in which no argument is NULL.
+type counter struct {
+	counts []int64
+	nulls  vector.Vector
+}
+
+func (c *counter) Resize(n int) { c.counts = resized(c.counts, n) }
+func (c *counter) Size() int64  { return 8 * int64(cap(c.counts)) }
+
+func (c *counter) Update(groups []int32, args []*vector.Vector) error {
+	counts, nulls := c.counts, anyNull(args, &c.nulls)
+	switch {
+	case len(counts) == 1:
+		present := len(groups)
+		for _, null := range nulls {
+			present -= vector.Bit(null)
+		}
+		counts[0] += int64(present)
+	case nulls == nil:
+		for _, group := range groups {
+			counts[group]++
+		}
+	default:
+		nulls = nulls[:len(groups)]
+		for i, group := range groups {
+			counts[group] += int64(vector.Bit(!nulls[i]))
+		}
+	}
+	return nil
+}
+
+// anyNull marks the rows in which an argument is NULL. The result may be nil, or scratch's.
+func anyNull(args []*vector.Vector, scratch *vector.Vector) []bool {
+	if len(args) == 1 {
+		return args[0].Nulls
+	}
+	scratch.Nulls = nil
+	for _, arg := range args {
+		scratch.AddNulls(arg.Nulls)
+	}
+	return scratch.Nulls
+}
+
+func (c *counter) Merge(groups []int32, states *vector.Vector) error {
+	for i, group := range groups {
+		c.counts[group] += states.Ints[i]
+	}
+	return nil
+}
+
+func (c *counter) State(groups []int32, out *vector.Vector) {
+	for i, group := range groups {
+		out.Ints[i] = c.counts[group]
+	}
+}
+
+func (c *counter) Result(groups []int32, out *vector.Vector) error {
+	c.State(groups, out)
+	return nil
+}
+
+// presence knows which groups have had a value, since the others give NULL.
+type presence struct {
+	seen   []bool
+	unseen int
+}
+
+func (p *presence) resize(n int) {
+	for _, seen := range p.seen[min(n, len(p.seen)):] {
+		p.unseen -= vector.Bit(!seen)
+	}
+	p.unseen += max(n-len(p.seen), 0)
+	p.seen = resized(p.seen, n)
+}
+
+// mark costs nothing once every group has had a value.
+func (p *presence) mark(groups []int32, nulls []bool) {
+	seen, unseen := p.seen, p.unseen
+	for i := 0; i < len(groups) && unseen > 0; i++ {
+		if !isNull(nulls, i) {
+			unseen -= vector.Bit(!seen[groups[i]])
+			seen[groups[i]] = true
+		}
+	}
+	p.unseen = unseen
+}
+
+func (p *presence) setNulls(groups []int32, out *vector.Vector) {
+	if p.unseen == 0 {
+		return
+	}
+	for i, group := range groups {
+		if !p.seen[group] {
+			out.SetNull(i)
+		}
+	}
+}
