@@ -9,11 +9,14 @@ import (
 	"sync"
 
 	"hs2d/function"
+	"hs2d/function/aggregate"
+	"hs2d/function/operator"
 )
 
 // families has each sub-package's declarations.
 var families = [][]*function.Function{
-	nil,
+	operator.Functions,
+	aggregate.Functions,
 }
 
 var byName = sync.OnceValue(func() map[string]*function.Function {
