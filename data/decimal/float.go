@@ -35,14 +35,18 @@ func ToFloat(x wide.Int, scale, bits int) float64 {
 // FromFloat returns the digits that a double (bits 64) or float (bits 32) prints as,
 // rounded half up to the decimal type t.
 func FromFloat(f float64, bits int, t *types.Type) (wide.Int, bool) {
-	if bits == 64 && t.Scale <= MaxExactPower {
-		// Away from a tie, f and its printed digits round alike.
-		scaled := f * math.Pow10(t.Scale)
-		if nearest := math.RoundToEven(scaled); math.Abs(scaled) < 1e14 && math.Abs(scaled-nearest) < 0.4 {
-			x := wide.FromInt64(int64(nearest))
-			return x, Fits(x, t.Precision)
-		}
+	if n, ok := Nearest(f, t.Scale); ok && bits == 64 {
+		x := wide.FromInt64(n)
+		return x, Fits(x, t.Precision)
 	}
 	var buffer [32]byte
 	return Parse(strconv.AppendFloat(buffer[:0], f, 'e', -1, bits), t)
+}
+
+// Nearest returns f at the given scale, if f is small and so far from a tie that it rounds
+// as the digits it prints as do.
+func Nearest(f float64, scale int) (int64, bool) {
+	scaled := f * math.Pow10(scale)
+	nearest := math.RoundToEven(scaled)
+	return int64(nearest), math.Abs(scaled) < 1e13 && math.Abs(scaled-nearest) < 0.49
 }

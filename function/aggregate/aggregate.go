@@ -3,11 +3,12 @@ package aggregate
 import (
 	"slices"
 
+	"hs2d/data/types"
 	"hs2d/function"
 )
 
 // Functions declares the aggregates.
-var Functions = slices.Concat(basic, statistical)
+var Functions = slices.Concat(basic, statistical, distributions)
 
 // The rows of the examples.
 const (
@@ -148,5 +149,68 @@ var statistical = []*function.Function{
 		Doc:       "Returns the sum of the products of the distances of x and y from their means.",
 		Examples:  example("regr_sxy(y, x)"+overPairs, "7.0"),
 		Aggregate: jointSpread.gives(just(products)),
+	},
+}
+
+var distributions = []*function.Function{
+	{
+		Name: "collect_list", Class: function.GenericUDF + "GenericUDAFCollectList", Usage: "collect_list(x)",
+		Doc:       "Returns an array of the values that are not NULL, in the order of their rows.",
+		Examples:  example("collect_list(x)"+overNumbers, "[1,2,2,7]"),
+		Aggregate: bindCollect(false),
+	},
+	{
+		Name: "collect_set", Class: function.GenericUDF + "GenericUDAFCollectSet", Usage: "collect_set(x)",
+		Doc:       "Returns an array of the distinct values that are not NULL, in the order they first appear.",
+		Examples:  example("collect_set(x)"+overNumbers, "[1,2,7]"),
+		Aggregate: bindCollect(true),
+	},
+	{
+		Name: "approx_distinct", Class: function.GenericUDF + "GenericUDAFApproximateDistinct", Usage: "approx_distinct(x)",
+		Doc:       "Estimates how many distinct values there are, in 16 KiB for each group. It is exact up to 1,024, and then has a standard error of 0.8%.",
+		Examples:  example("approx_distinct(x)"+overNumbers, "3"),
+		Aggregate: unnumbered(bindApproxDistinct),
+	},
+	{
+		Name: "percentile", Class: function.UDF + "UDAFPercentile", Usage: "percentile(n, fraction | array(fraction, ...))",
+		Doc:       "Returns exact percentiles of integers, interpolating between neighbours. A fraction is from 0 to 1.",
+		Examples:  example("percentile(x, 0.5), percentile(x, array(0.25, 1))"+overNumbers, "2.0\t[1.75,7.0]"),
+		Aggregate: percentileRule(interpolated).over(types.BigInt),
+	},
+	{
+		Name: "percentile_cont", Class: function.GenericUDF + "GenericUDAFPercentileCont", Usage: "percentile_cont(x, fraction), percentile_cont(fraction) WITHIN GROUP (ORDER BY x)",
+		Doc:       "Is percentile for numbers of any type.",
+		Examples:  example("percentile_cont(x / 2, 0.75)"+overNumbers, "1.625"),
+		Aggregate: percentileRule(interpolated).over(types.Double),
+	},
+	{
+		Name: "percentile_disc", Class: function.GenericUDF + "GenericUDAFPercentileDisc", Usage: "percentile_disc(x, fraction), percentile_disc(fraction) WITHIN GROUP (ORDER BY x)",
+		Doc:       "Returns the least value that has at least the given fraction of the values at or below it.",
+		Examples:  example("percentile_disc(x, 0.8)"+overNumbers, "7.0"),
+		Aggregate: percentileRule(discrete).over(types.Double),
+	},
+	{
+		Name: "percentile_approx", Class: function.GenericUDF + "GenericUDAFPercentileApprox", Usage: "percentile_approx(x, fraction | array(fraction, ...)[, bins])",
+		Doc:       "Estimates percentiles from a histogram of 10,000 bins, or as many as given.",
+		Examples:  example("percentile_approx(x, 0.5)"+overNumbers, "1.5"),
+		Aggregate: unnumbered(bindApproxPercentile),
+	},
+	{
+		Name: "histogram_numeric", Class: function.GenericUDF + "GenericUDAFHistogramNumeric", Usage: "histogram_numeric(x, bins)",
+		Doc:       "Returns a histogram of unevenly spaced bins, each with its centre x and its count y.",
+		Examples:  example("histogram_numeric(x, 3)"+overNumbers, `[{"x":1.0,"y":1.0},{"x":2.0,"y":2.0},{"x":7.0,"y":1.0}]`),
+		Aggregate: unnumbered(bindHistogram),
+	},
+	{
+		Name: "ngrams", Class: function.GenericUDF + "GenericUDAFnGrams", Usage: "ngrams(sentences, n, k[, precision])",
+		Doc:       "Returns the k commonest runs of n words, with their counts. It takes an array of words, or an array of those. Counts are exact whatever the precision.",
+		Examples:  example("ngrams(split('to be or not to be', ' '), 2, 1)", `[{"ngram":["to","be"],"estfrequency":2.0}]`),
+		Aggregate: bindNgrams(readLength),
+	},
+	{
+		Name: "context_ngrams", Class: function.GenericUDF + "GenericUDAFContextNGrams", Usage: "context_ngrams(sentences, context, k[, precision])",
+		Doc:       "Returns the k commonest ways in which the NULLs of context, an array of words, are filled.",
+		Examples:  example("context_ngrams(split('to be or not to be', ' '), array('to', null), 5)", `[{"ngram":["be"],"estfrequency":2.0}]`),
+		Aggregate: bindNgrams(readContext),
 	},
 }

@@ -33,11 +33,11 @@ func Apply(v *vector.Vector, to *types.Type, ctx *function.Context) (*vector.Vec
 		return nil, err
 	}
 	out := &vector.Vector{Type: to}
-	return out, run(scalar.NewKernel(), v.Flat(nil), out)
+	return out, Run(scalar.NewKernel(), v.Flat(nil), out)
 }
 
-// run resets out and calls kernel as the evaluator would.
-func run(kernel function.Kernel, in, out *vector.Vector) error {
+// Run resets out and fills it from in, which is flat, with a cast's kernel.
+func Run(kernel function.Kernel, in, out *vector.Vector) error {
 	out.Reset(in.Len)
 	out.AddNulls(in.Nulls)
 	return kernel([]*vector.Vector{in}, out)
@@ -60,7 +60,7 @@ func through(from, middle, to *types.Type, zone *time.Location) maker {
 	return func() function.Kernel {
 		first, second, halfway := newFirst(), newSecond(), []*vector.Vector{{Type: middle}}
 		return func(args []*vector.Vector, out *vector.Vector) error {
-			if err := run(first, args[0], halfway[0]); err != nil {
+			if err := Run(first, args[0], halfway[0]); err != nil {
 				return err
 			}
 			out.AddNulls(halfway[0].Nulls)
@@ -139,7 +139,7 @@ func castMembers(kernels []function.Kernel, in, out *vector.Vector) error {
 		copy(out.Tags(), in.Tags())
 	}
 	for c, kernel := range kernels {
-		if err := run(kernel, in.Children[c], out.Children[c]); err != nil {
+		if err := Run(kernel, in.Children[c], out.Children[c]); err != nil {
 			return err
 		}
 	}
