@@ -10,13 +10,19 @@ import (
 
 	"hs2d/function"
 	"hs2d/function/aggregate"
+	"hs2d/function/conditional"
+	"hs2d/function/maths"
 	"hs2d/function/operator"
+	"hs2d/function/syntax"
 )
 
 // families has each sub-package's declarations.
 var families = [][]*function.Function{
 	operator.Functions,
 	aggregate.Functions,
+	conditional.Functions,
+	maths.Functions,
+	syntax.Functions,
 }
 
 var byName = sync.OnceValue(func() map[string]*function.Function {
