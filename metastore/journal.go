@@ -14,14 +14,13 @@ type LeaseState struct {
 }
 
 // Lease waits for the named lease and holds it until the transaction ends, which
-// the database sees to even if this process dies. It returns the commit that is
-// pending under the lease, if any.
-func (tx *Tx) Lease(name, commit string) (pending string, err error) {
+// the database sees to even if this process dies.
+func (tx *Tx) Lease(name string) (LeaseState, error) {
 	now := time.Now().UnixMilli()
-	tx.exec("INSERT INTO HS2D_LEASES (NAME, COMMIT_ID, PENDING_ID, TOUCHED) VALUES (?, ?, '', ?)"+
-		tx.store.onDuplicate+"COMMIT_ID = ?, TOUCHED = ?", name, commit, now, commit, now)
-	pending = first(tx.names("SELECT PENDING_ID FROM HS2D_LEASES WHERE NAME = ?", name))
-	return pending, tx.err
+	tx.exec("INSERT INTO HS2D_LEASES (NAME, COMMIT_ID, PENDING_ID, TOUCHED) VALUES (?, '', '', ?)"+
+		tx.store.onDuplicate+"TOUCHED = ?", name, now, now)
+	states, err := tx.Leases([]string{name})
+	return states[name], err
 }
 
 // Leases returns the states of the named leases.
@@ -57,16 +56,22 @@ type Commit struct {
 	Finished time.Time // zero while it is pending
 }
 
-// Record puts a commit's moves in the journal, pending under the leases.
+// Record notes a commit under the leases that are held. If it has moves, they go in
+// the journal, pending.
 func (tx *Tx) Record(commit string, leases []string, list []Move) error {
-	var b batch
-	for i, move := range list {
-		b.add(moves, commit, i, string(move.Kind), []byte(move.Source), []byte(move.Target))
+	pending := ""
+	if len(list) > 0 {
+		var b batch
+		for i, move := range list {
+			b.add(moves, commit, i, string(move.Kind), []byte(move.Source), []byte(move.Target))
+		}
+		tx.exec("INSERT INTO HS2D_COMMITS (COMMIT_ID) VALUES (?)", commit)
+		tx.write(&b, false)
+		pending = commit
 	}
-	tx.exec("INSERT INTO HS2D_COMMITS (COMMIT_ID) VALUES (?)", commit)
-	tx.write(&b, false)
 	for chunk := range slices.Chunk(leases, rowsPerStatement) {
-		tx.exec("UPDATE HS2D_LEASES SET PENDING_ID = COMMIT_ID WHERE NAME IN "+placeholders(len(chunk)), arguments(chunk)...)
+		tx.exec("UPDATE HS2D_LEASES SET COMMIT_ID = ?, PENDING_ID = ? WHERE NAME IN "+placeholders(len(chunk)),
+			append([]any{commit, pending}, arguments(chunk)...)...)
 	}
 	return tx.err
 }

@@ -28,4 +28,12 @@ type Target struct {
 	IfNotExists bool
 	// StaticValues are the values of the leading partition keys.
 	StaticValues []string
+
+	// Removes says that the rows are one string column instead: the URIs of scanned
+	// files of Table, which the commit discards. UPDATE, DELETE and MERGE remove the
+	// files they touch, and write what remains of them through another target.
+	Removes bool
+	// Serial has the statement start over if any other changed Table meanwhile, as a
+	// MERGE must that inserts the rows it did not find.
+	Serial bool
 }

@@ -3,6 +3,7 @@ package warehouse
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -31,7 +32,7 @@ type Change struct {
 
 	id     string
 	now    time.Time
-	leases []string
+	leases map[string]string // the commit before this one, by the name of each lease held
 	filePlan
 }
 
@@ -47,7 +48,7 @@ func (s *Session) change(ctx context.Context, staging *Staging, basis *Snapshot,
 	err := s.inTurn(ctx, func() error {
 		return s.w.pastPending(ctx, func() (err error) {
 			for err = errAgain; errors.Is(err, errAgain); {
-				c = &Change{session: s, w: s.w, staging: staging, basis: basis, id: newID()}
+				c = &Change{session: s, w: s.w, staging: staging, basis: basis, id: newID(), leases: map[string]string{}}
 				err = c.commit(ctx, apply)
 			}
 			return err
@@ -61,7 +62,7 @@ func (s *Session) change(ctx context.Context, staging *Staging, basis *Snapshot,
 		return err
 	}
 	if err != nil && staging != nil {
-		staging.leases = c.leases
+		staging.leases = slices.Sorted(maps.Keys(c.leases))
 	}
 	if errors.Is(err, errNotRecorded) {
 		s.w.warn("left a commit pending", err)
@@ -109,9 +110,6 @@ func (c *Change) commit(ctx context.Context, apply func(*Change) error) error {
 }
 
 func (c *Change) record() error {
-	if len(c.moves) == 0 {
-		return nil
-	}
 	if c.staging != nil {
 		registered, err := c.tx.Registered(c.staging.server)
 		if err != nil {
@@ -121,7 +119,7 @@ func (c *Change) record() error {
 			return errors.New("this server lost touch with the metastore for so long that another has removed the statement's files")
 		}
 	}
-	return c.tx.Record(c.id, c.leases, c.ordered())
+	return c.tx.Record(c.id, slices.Sorted(maps.Keys(c.leases)), c.ordered())
 }
 
 func (c *Change) txFor(temporary bool) *metastore.Tx {
@@ -131,12 +129,20 @@ func (c *Change) txFor(temporary bool) *metastore.Tx {
 	return c.tx
 }
 
-func (c *Change) lease(name string) error {
-	if slices.Contains(c.leases, name) {
-		return nil
+func (c *Change) lease(name string) (err error) {
+	if _, held := c.leases[name]; !held {
+		c.leases[name], err = takeLease(c.tx, name)
 	}
-	c.leases = append(c.leases, name)
-	return takeLease(c.tx, name, c.id)
+	return err
+}
+
+// Overtook reports whether a table, which has been read through the change, has had a
+// commit since the snapshot read it.
+func (c *Change) Overtook(snapshot *Snapshot, t *catalog.Table) bool {
+	snapshot.mu.Lock()
+	defer snapshot.mu.Unlock()
+	name := c.session.tableLease(t.Temporary, t.Database, t.Name)
+	return c.leases[name] != snapshot.versions[name]
 }
 
 func (c *Change) leaseTable(t *catalog.Table) error {

@@ -181,12 +181,13 @@ type pendingError struct{ commit string }
 
 func (e *pendingError) Error() string { return "commit " + e.commit + " is pending" }
 
-func takeLease(tx *metastore.Tx, name, commit string) error {
-	pending, err := tx.Lease(name, commit)
-	if err == nil && pending != "" {
-		return &pendingError{pending}
+// takeLease returns the last commit under a lease.
+func takeLease(tx *metastore.Tx, name string) (string, error) {
+	state, err := tx.Lease(name)
+	if err == nil && state.Pending != "" {
+		err = &pendingError{state.Pending}
 	}
-	return err
+	return state.Commit, err
 }
 
 // pastPending runs attempt until it is not stopped by an unfinished commit.
@@ -210,7 +211,7 @@ func (w *Warehouse) holding(ctx context.Context, leases []string, work func() er
 	err := w.pastPending(ctx, func() error {
 		return w.store.Update(ctx, func(tx *metastore.Tx) error {
 			for _, name := range leases {
-				if err := takeLease(tx, name, unread); err != nil {
+				if _, err := takeLease(tx, name); err != nil {
 					return err
 				}
 			}

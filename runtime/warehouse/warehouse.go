@@ -178,7 +178,7 @@ func (w *Warehouse) relocate(ctx context.Context, embedded bool) error {
 }
 
 func (w *Warehouse) ensureDefaultDatabase(tx *metastore.Tx) error {
-	if _, err := tx.Lease(DefaultDatabase, ""); err != nil {
+	if _, err := tx.Lease(DefaultDatabase); err != nil {
 		return err
 	}
 	if d, err := tx.Database(DefaultDatabase); d != nil || err != nil {
