@@ -1,0 +1,204 @@
+package javaregex
+
+import (
+	"bytes"
+	"fmt"
+	"time"
+	"unicode/utf8"
+)
+
+// MaxPatternLength is the longest pattern that Compile takes, in bytes.
+const MaxPatternLength = 1 << 20
+
+// The steps that the chain may take over one text.
+const (
+	stepsPerText = 10000
+	stepsPerByte = 64
+)
+
+// Matcher finds the matches of one pattern in one text after another. It is used
+// by one goroutine at a time.
+//
+//	for m.Reset(text); m.Find(); {
+//		start, end := m.Bounds(0)
+//	}
+//	return m.Err()
+type Matcher struct {
+	pattern   string
+	tree      *node
+	groups    int
+	names     map[string]int
+	timeLimit time.Duration
+
+	chain link // run is nil for a pattern that only the libraries take
+	shortcuts
+	libraries
+
+	text   []byte
+	from   int   // where the next search begins
+	bounds []int // the start and end of each group
+	steps  int   // left for this text
+	depth  int
+	err    error
+}
+
+// shortcuts tell where a match cannot begin.
+type shortcuts struct {
+	anchored bool   // anywhere but at the start
+	prefix   []byte // where this is not
+	literal  bool   // and prefix is all there is to match
+	required []byte // anywhere, in a text without this
+	leading  *class // inside a run of these, after a failure at its start
+}
+
+// Compile parses a pattern of java.util.regex.
+func Compile(pattern string) (*Matcher, error) {
+	return compile(pattern, func(tree *node) *node { return tree })
+}
+
+// CompileWhole is Compile for a pattern that has to match all of a text.
+func CompileWhole(pattern string) (*Matcher, error) {
+	return compile(pattern, func(tree *node) *node {
+		return sequence(&node{op: opTextStart}, tree, &node{op: opTextEnd})
+	})
+}
+
+func compile(pattern string, wrap func(*node) *node) (*Matcher, error) {
+	if len(pattern) > MaxPatternLength {
+		return nil, fmt.Errorf("a regular expression may have at most %d bytes", MaxPatternLength)
+	}
+	p := newParser(pattern)
+	tree := wrap(p.parse())
+	if p.err != nil {
+		return nil, fmt.Errorf("invalid regular expression %q: %w", pattern, p.err)
+	}
+	m := &Matcher{
+		pattern: pattern, tree: tree, groups: p.groups, names: p.names, timeLimit: TimeLimit,
+		bounds: make([]int, 2*p.groups+2), shortcuts: findShortcuts(tree, p.groups),
+	}
+	m.notLinear = tree.has(opAtomic, opLookahead, opLookbehind, opBackReference, opWordBoundary, opSearchStart)
+	c := chainer{Matcher: m}
+	if chain := c.link(tree, link{run: func(at int) bool { m.bounds[1] = at; return true }}); !c.declined {
+		m.chain = chain
+	}
+	return m, nil
+}
+
+func findShortcuts(tree *node, groups int) (s shortcuts) {
+	steps := tree.steps()
+	var count int
+	s.prefix, count = leadingLiteral(steps)
+	s.literal = count > 0 && count == len(steps) && groups == 0
+	if len(steps) == 0 || count > 0 {
+		return s
+	}
+	head := steps[0]
+	if s.anchored = head.op == opTextStart; s.anchored {
+		return s
+	}
+	if head.op == opRepeat && head.max == unbounded && head.subs[0].op == opSet {
+		s.leading = newClass(head.subs[0].set)
+	}
+	for ; len(steps) > 0; steps = steps[max(count, 1):] {
+		var text []byte
+		if text, count = leadingLiteral(steps); len(text) > len(s.required) {
+			s.required = text
+		}
+	}
+	return s
+}
+
+// Groups returns the number of capturing groups.
+func (m *Matcher) Groups() int { return m.groups }
+
+// Literal returns the text that the pattern stands for, or nil if it is more than that.
+func (m *Matcher) Literal() []byte {
+	if !m.literal {
+		return nil
+	}
+	return m.prefix
+}
+
+// Reset starts on a new text.
+func (m *Matcher) Reset(text []byte) {
+	m.text, m.from, m.err, m.decoded = text, 0, nil, false
+	m.steps = stepsPerText + stepsPerByte*len(text)
+}
+
+// Find moves to the next match. As in Java, an empty match may directly follow
+// one that is not.
+func (m *Matcher) Find() bool {
+	if m.from > len(m.text) || !m.search(m.from) {
+		m.from = len(m.text) + 1
+		return false
+	}
+	if m.from = m.bounds[1]; m.bounds[0] == m.from {
+		m.from = m.after(m.from)
+	}
+	return true
+}
+
+// Bounds returns the offsets of a group in the text; group 0 is the whole match.
+// Both are negative if the group took no part.
+func (m *Matcher) Bounds(group int) (start, end int) { return m.bounds[2*group], m.bounds[2*group+1] }
+
+// Err tells why Find gave up on the text, if it did.
+func (m *Matcher) Err() error { return m.err }
+
+// after returns the offset of the next character, and goes past the end of the text.
+func (m *Matcher) after(at int) int {
+	if at == len(m.text) || m.text[at] < utf8.RuneSelf {
+		return at + 1
+	}
+	_, size := utf8.DecodeRune(m.text[at:])
+	return at + size
+}
+
+func (m *Matcher) search(from int) bool {
+	if m.anchored && from > 0 || m.required != nil && !bytes.Contains(m.text[from:], m.required) {
+		return false
+	}
+	if m.chain.run != nil && m.steps >= 0 {
+		if found := m.searchChain(from); m.steps >= 0 {
+			return found
+		}
+	}
+	found, ok := m.searchLinear(from)
+	if !ok {
+		found, m.err = m.searchBacktracking(from)
+	}
+	return found
+}
+
+// searchChain's answer counts only if it leaves steps over.
+func (m *Matcher) searchChain(at int) bool {
+	for i := 2; i < len(m.bounds); i++ {
+		m.bounds[i] = -1
+	}
+	text, first := m.text, m.chain.first
+	for ; at <= len(text) && m.steps >= 0; at = m.after(at) {
+		switch {
+		case m.prefix != nil:
+			skipped := bytes.Index(text[at:], m.prefix)
+			if skipped < 0 {
+				return false
+			}
+			at += skipped
+		case first != nil && !m.anchored:
+			for at < len(text) && !first[text[at]] {
+				at++
+			}
+		}
+		if m.chain.run(at) {
+			m.bounds[0] = at
+			return true
+		}
+		if m.anchored {
+			break
+		}
+		if m.leading != nil {
+			at = m.leading.skip(text, at, unbounded)
+		}
+	}
+	return false
+}

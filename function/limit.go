@@ -1,0 +1,39 @@
+package function
+
+import (
+	"hs2d/data/sqlerr"
+	"hs2d/data/vector"
+)
+
+// Limits on functions whose results can be far larger than their arguments.
+const (
+	MaxValueBytes = 128 << 20 // of one value
+	MaxBatchBytes = 1 << 30   // of the values that a function makes for one batch
+	MaxBatchRows  = 1 << 25   // of the array elements or rows that it makes for one batch
+)
+
+// CheckRoom refuses to let the named function add a value of size bytes to out if
+// that would pass a limit.
+func CheckRoom(name string, out *vector.Vector, size int) error {
+	if size <= MaxValueBytes && len(out.Bytes)+size <= MaxBatchBytes {
+		return nil
+	}
+	return TooLarge(name, size)
+}
+
+// TooLarge is the error of CheckRoom, for a value of size bytes.
+func TooLarge(name string, size int) error {
+	if size > MaxValueBytes {
+		return sqlerr.Execution.New("%s: the result is longer than the limit of %d MiB", name, MaxValueBytes>>20)
+	}
+	return sqlerr.Execution.New("%s: the results for one batch of rows exceed %d MiB; lower hs2d.batch.size", name, MaxBatchBytes>>20)
+}
+
+// CheckRows refuses to let the named function make that many rows or elements for
+// one batch if they are too many.
+func CheckRows(name string, rows int) error {
+	if rows <= MaxBatchRows {
+		return nil
+	}
+	return sqlerr.Execution.New("%s: one batch of rows gives more than %d results; lower hs2d.batch.size", name, MaxBatchRows)
+}
