@@ -10,10 +10,16 @@ import (
 
 	"hs2d/function"
 	"hs2d/function/aggregate"
+	"hs2d/function/collection"
 	"hs2d/function/conditional"
+	"hs2d/function/datetime"
+	"hs2d/function/hashing"
 	"hs2d/function/maths"
 	"hs2d/function/operator"
+	"hs2d/function/pattern"
 	"hs2d/function/syntax"
+	"hs2d/function/table"
+	"hs2d/function/text"
 )
 
 // families has each sub-package's declarations.
@@ -23,6 +29,12 @@ var families = [][]*function.Function{
 	conditional.Functions,
 	maths.Functions,
 	syntax.Functions,
+	text.Functions,
+	pattern.Functions,
+	datetime.Functions,
+	collection.Functions,
+	table.Functions,
+	hashing.Functions,
 }
 
 var byName = sync.OnceValue(func() map[string]*function.Function {
