@@ -65,6 +65,10 @@ func ParseLiteral(text []byte) (wide.Int, *types.Type, bool) {
 	}
 	t := Bounded(max(whole, 0), max(n.length()-n.point, 0), 0)
 	x, ok := n.as(types.Decimal(types.MaxPrecision, t.Scale))
+	if !ok && t.Scale > 0 { // rounding has carried into a 39th digit
+		t.Scale--
+		x, ok = n.as(types.Decimal(types.MaxPrecision, t.Scale))
+	}
 	x, scale := Trim(x, t.Scale)
 	return x, types.Decimal(max(Digits(x), scale), scale), ok
 }

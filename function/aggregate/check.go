@@ -47,5 +47,3 @@ func resized[T any](s []T, n int) []T {
 	}
 	return vector.Extended(s, n-len(s))
 }
-
-func isNull(nulls []bool, i int) bool { return nulls != nil && nulls[i] }

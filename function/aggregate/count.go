@@ -76,32 +76,35 @@ func (c *counter) Result(groups []int32, out *vector.Vector) error {
 
 // presence knows which groups have had a value, since the others give NULL.
 type presence struct {
-	seen   []bool
-	unseen int
+	seen []bool
+	full int // all groups before this one are seen
 }
 
-func (p *presence) resize(n int) {
-	for _, seen := range p.seen[min(n, len(p.seen)):] {
-		p.unseen -= vector.Bit(!seen)
-	}
-	p.unseen += max(n-len(p.seen), 0)
-	p.seen = resized(p.seen, n)
-}
+func (p *presence) resize(n int) { p.seen, p.full = resized(p.seen, n), min(p.full, n) }
 
 // mark costs nothing once every group has had a value.
 func (p *presence) mark(groups []int32, nulls []bool) {
-	seen, unseen := p.seen, p.unseen
-	for i := 0; i < len(groups) && unseen > 0; i++ {
-		if !isNull(nulls, i) {
-			unseen -= vector.Bit(!seen[groups[i]])
-			seen[groups[i]] = true
+	seen := p.seen
+	switch {
+	case p.full == len(seen):
+	case nulls == nil:
+		for _, group := range groups {
+			seen[group] = true
+		}
+	default:
+		for i, null := range nulls[:len(groups)] {
+			if !null {
+				seen[groups[i]] = true
+			}
 		}
 	}
-	p.unseen = unseen
+	for p.full < len(seen) && seen[p.full] {
+		p.full++
+	}
 }
 
 func (p *presence) setNulls(groups []int32, out *vector.Vector) {
-	if p.unseen == 0 {
+	if p.full == len(p.seen) {
 		return
 	}
 	for i, group := range groups {

@@ -150,14 +150,16 @@ func (e *anyExtreme) Update(groups []int32, args []*vector.Vector) error {
 }
 
 func (e *anyExtreme) Merge(groups []int32, v *vector.Vector) error {
-	isText := v.Type.Layout() == types.Strings
+	layout := v.Type.Layout()
 	for i, g := range groups {
 		group, order := int(g), int(e.direction)
 		switch {
 		case v.IsNull(i):
 			continue
 		case e.best.IsNull(group):
-		case isText:
+		case layout == types.Wides:
+			order = v.Wides[i].Compare(e.best.Wides[group])
+		case layout == types.Strings:
 			order = bytes.Compare(v.BytesAt(i), e.best.BytesAt(group))
 		default:
 			order = vector.Compare(v, i, e.best, group)

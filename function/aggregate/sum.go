@@ -138,6 +138,8 @@ type exactSum struct {
 	presence
 	low  []int64
 	high []wide.Int
+
+	zeroed vector.Vector
 }
 
 // overflowed stands for a sum that has passed 127 bits. It has more than 38 digits.
@@ -164,21 +166,45 @@ func (s *exactSum) Update(groups []int32, args []*vector.Vector) error {
 
 func (s *exactSum) Merge(groups []int32, v *vector.Vector) error {
 	s.mark(groups, v.Nulls)
-	if len(s.low) == 1 && v.Type.Layout() == types.Ints {
-		s.carry(0, total(v.Ints[:len(groups)], v.Nulls))
+	if v.Nulls != nil {
+		v = s.withZeros(v)
+	}
+	narrow := v.Type.Layout() == types.Ints
+	if narrow && len(s.low) == 1 {
+		s.carry(0, total(v.Ints[:len(groups)]))
 		return nil
 	}
 	for i := 0; i < len(groups); i++ {
-		if v.Type.Layout() == types.Ints {
-			i = addNarrow(s.low, groups, v.Ints, v.Nulls, i)
+		if narrow {
+			i += addNarrow(s.low, groups[i:], v.Ints[i:])
 		} else {
-			i = addWide(s.low, groups, v.Wides, v.Nulls, i)
+			i += addWide(s.low, groups[i:], v.Wides[i:])
 		}
 		if i < len(groups) {
 			s.carry(groups[i], decimal.At(v, i))
 		}
 	}
 	return nil
+}
+
+// withZeros returns v with zero for each NULL. Masking is quicker than a branch that is hard to predict.
+func (s *exactSum) withZeros(v *vector.Vector) *vector.Vector {
+	s.zeroed.Type = v.Type
+	s.zeroed.Reset(v.Len)
+	nulls := v.Nulls[:v.Len]
+	if v.Type.Layout() == types.Ints {
+		values, kept := v.Ints[:v.Len], s.zeroed.Ints[:v.Len]
+		for i, null := range nulls {
+			kept[i] = values[i] & int64(vector.Bit(null)-1)
+		}
+		return &s.zeroed
+	}
+	values, kept := v.Wides[:v.Len], s.zeroed.Wides[:v.Len]
+	for i, null := range nulls {
+		mask := int64(vector.Bit(null) - 1)
+		kept[i] = wide.Int{Hi: values[i].Hi & mask, Lo: values[i].Lo & uint64(mask)}
+	}
+	return &s.zeroed
 }
 
 // carry adds x to a group's high part, and moves the low part there too.
@@ -196,51 +222,38 @@ func (s *exactSum) sum(group int32) wide.Int {
 }
 
 // total adds the values with wrap-around, and their upper halves apart, which tells what wrapped.
-func total(values []int64, nulls []bool) wide.Int {
+func total(values []int64) wide.Int {
 	var wrapped, upper int64
-	if nulls == nil {
-		for _, n := range values {
-			wrapped, upper = wrapped+n, upper+n>>32
-		}
-	} else {
-		for i, null := range nulls[:len(values)] {
-			n := values[i] & int64(vector.Bit(null)-1)
-			wrapped, upper = wrapped+n, upper+n>>32
-		}
+	for _, n := range values {
+		wrapped, upper = wrapped+n, upper+n>>32
 	}
 	return wide.Product(upper, 1<<32).Add(wide.Int{Lo: uint64(wrapped - upper<<32)})
 }
 
-// addNarrow adds rows from first on until one does not fit its sum, and returns where it stopped.
-func addNarrow(sums []int64, groups []int32, values []int64, nulls []bool, first int) int {
+// addNarrow adds rows until one does not fit its sum, and returns how many it added.
+func addNarrow(sums []int64, groups []int32, values []int64) int {
 	values = values[:len(groups)]
-	for i := first; uint(i) < uint(len(groups)); i++ {
-		if isNull(nulls, i) {
-			continue
-		}
-		slot, n := &sums[groups[i]], values[i]
-		sum := *slot + n
-		if (sum^n)&(sum^*slot) < 0 {
+	for i, group := range groups {
+		old, n := sums[group], values[i]
+		sum := old + n
+		if (sum^n)&(sum^old) < 0 {
 			return i
 		}
-		*slot = sum
+		sums[group] = sum
 	}
 	return len(groups)
 }
 
 // addWide is addNarrow for wide values.
-func addWide(sums []int64, groups []int32, values []wide.Int, nulls []bool, first int) int {
+func addWide(sums []int64, groups []int32, values []wide.Int) int {
 	values = values[:len(groups)]
-	for i := first; uint(i) < uint(len(groups)); i++ {
-		if isNull(nulls, i) {
-			continue
-		}
-		slot, n := &sums[groups[i]], int64(values[i].Lo)
-		sum := *slot + n
-		if (sum^n)&(sum^*slot) < 0 || values[i].Hi != n>>63 {
+	for i, group := range groups {
+		old, n := sums[group], int64(values[i].Lo)
+		sum := old + n
+		if (sum^n)&(sum^old) < 0 || values[i].Hi != n>>63 {
 			return i
 		}
-		*slot = sum
+		sums[group] = sum
 	}
 	return len(groups)
 }

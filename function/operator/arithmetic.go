@@ -5,7 +5,6 @@ import (
 
 	"hs2d/data/decimal"
 	"hs2d/data/types"
-	"hs2d/data/value"
 	"hs2d/data/vector"
 	"hs2d/function"
 )
@@ -23,24 +22,32 @@ func (l loop) scalar(args []*types.Type, result *types.Type) *function.Scalar {
 
 // narrowed returns l for a result of type t, given l for bigint or double.
 func (l loop) narrowed(t *types.Type) loop {
-	switch {
-	case t.Kind == types.KindFloat:
+	switch t.Kind {
+	case types.KindFloat:
 		return func(a, b, out *vector.Vector) {
 			l(a, b, out)
 			for i, f := range out.Floats {
 				out.Floats[i] = float64(float32(f))
 			}
 		}
-	case t.IsInteger() && t.Kind != types.KindBigInt:
-		return func(a, b, out *vector.Vector) {
-			l(a, b, out)
-			results, spare := out.Ints, value.SpareBits(t)
-			for i, n := range results {
-				results[i] = value.Wrap(n, spare)
-			}
-		}
+	case types.KindTinyInt:
+		return wrapped[int8](l)
+	case types.KindSmallInt:
+		return wrapped[int16](l)
+	case types.KindInt:
+		return wrapped[int32](l)
 	}
 	return l
+}
+
+func wrapped[T int8 | int16 | int32](l loop) loop {
+	return func(a, b, out *vector.Vector) {
+		l(a, b, out)
+		results := out.Ints
+		for i, n := range results {
+			results[i] = int64(T(n))
+		}
+	}
 }
 
 // arithmetic is a binary operator, as it works on each family of types.
