@@ -151,3 +151,15 @@ func (op CompareOp) Flipped() CompareOp {
 func (op CompareOp) String() string {
 	return [...]string{"=", "<>", "<", "<=", ">", ">=", "<=>"}[op]
 }
+
+// AgainstLiteral reads the comparison as subject op constant. constant is nil if
+// neither side is a literal.
+func (e *Compare) AgainstLiteral() (subject Expr, op CompareOp, constant *vector.Vector) {
+	if literal, ok := e.Right.(*Literal); ok {
+		return e.Left, e.Op, literal.Value
+	}
+	if literal, ok := e.Left.(*Literal); ok {
+		return e.Right, e.Op.Flipped(), literal.Value
+	}
+	return nil, e.Op, nil
+}

@@ -25,16 +25,27 @@ type Stage struct {
 // Pipeline is a source of rows and the operators that they stream through.
 type Pipeline struct {
 	// Source is a *Scan, *Values or *SharedScan, or the node of a needed stage's sink.
-	// A *Join stands for the right rows that it gives once the earlier pipelines have ended.
 	Source Node
-	Steps  []Step
+	// Columns are what is wanted of the source.
+	Columns        []*Column
+	RuntimeFilters []RuntimeFilter
+	Steps          []Step
 }
 
 // Step is a streaming operator. A *Join stands for its probe.
 type Step struct {
 	Node Node
-	// Branch says which input of a *Union the rows come from.
-	Branch int
+	// Input and Output are the columns of the batches that it takes and gives. Past a
+	// union, Input renames the columns of the step before.
+	Input, Output []*Column
+}
+
+// RuntimeFilter lets a source drop the rows whose Column is not among the values of a
+// key on the right side of a join, since that join would drop them later.
+type RuntimeFilter struct {
+	Column *Column
+	Join   *Join
+	Key    int
 }
 
 // Sink is where a stage's rows go: to Node, to Shared, or else to the job's Output.
@@ -46,4 +57,32 @@ type Sink struct {
 	Output int
 	// Limit, if set, bounds the rows that come out of a *Sort or go to Output.
 	Limit *Limit
+}
+
+// Label says in a few words what the stage does, for logs and progress.
+func (s *Stage) Label() string {
+	verb := "Output"
+	switch s.Sink.Node.(type) {
+	case *Aggregate:
+		verb = "Aggregate"
+	case *Join:
+		verb = "Build join"
+	case *Sort:
+		verb = "Sort"
+	case *Distribute:
+		verb = "Distribute"
+	case *Window:
+		verb = "Window"
+	case *Limit:
+		verb = "Limit"
+	}
+	if s.Sink.Shared != nil {
+		verb = "Share"
+	}
+	for _, pipeline := range s.Pipelines {
+		if scan, ok := pipeline.Source.(*Scan); ok {
+			return verb + " " + scan.Table.Name
+		}
+	}
+	return verb
 }

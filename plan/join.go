@@ -48,3 +48,8 @@ type JoinKey struct {
 func (k JoinKind) String() string {
 	return [...]string{"inner", "left", "right", "full", "semi", "anti", "right semi", "right anti", "single", "mark"}[k]
 }
+
+// KeepsUnmatchedLeft reports whether a left row with no match shows in the result.
+func (k JoinKind) KeepsUnmatchedLeft() bool {
+	return k == LeftJoin || k == FullJoin || k == AntiJoin || k == SingleJoin || k == MarkJoin
+}

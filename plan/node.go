@@ -131,3 +131,21 @@ type SharedScan struct {
 	Source []*Column
 	Output []*Column
 }
+
+// Within returns which of the rows with ranks from first up to end are kept, counting
+// from first. A nil limit keeps them all.
+func (n *Limit) Within(first, end int64) (from, to int) {
+	if n == nil {
+		return 0, int(end - first)
+	}
+	start := min(max(n.Offset, first), end)
+	if n.Count != NoLimit && end-n.Offset > n.Count {
+		end = max(n.Offset+n.Count, start)
+	}
+	return int(start - first), int(end - first)
+}
+
+// Reached reports whether nothing is kept after the given number of rows. n may be nil.
+func (n *Limit) Reached(rows int64) bool {
+	return n != nil && n.Count != NoLimit && rows-n.Offset >= n.Count
+}

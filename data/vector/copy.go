@@ -1,6 +1,10 @@
 package vector
 
-import "hs2d/data/types"
+import (
+	"slices"
+
+	"hs2d/data/types"
+)
 
 // The methods here copy values, so that v does not depend on src afterwards.
 // v is flat, and src, which has v's layout, may be coded.
@@ -56,6 +60,8 @@ func (v *Vector) AppendRange(src *Vector, from, to int) {
 		copy(v.Floats[first:], src.Floats[from:to])
 	case types.Wides:
 		copy(v.Wides[first:], src.Wides[from:to])
+	case types.Strings:
+		v.copyStrings(v.Spans[first:], src.Slice(from, to), nil)
 	default:
 		for j := from; j < to; j++ {
 			v.Set(first+j-from, src, j)
@@ -79,6 +85,8 @@ func (v *Vector) AppendRows(src *Vector, rows []int32) {
 		gather(v.Floats[first:], src.Floats, rows)
 	case types.Wides:
 		gather(v.Wides[first:], src.Wides, rows)
+	case types.Strings:
+		v.copyStrings(v.Spans[first:], src, rows)
 	default:
 		for i, row := range rows {
 			v.Set(first+i, src, int(row))
@@ -88,6 +96,61 @@ func (v *Vector) AppendRows(src *Vector, rows []int32) {
 	if src.Nulls != nil {
 		gather(v.EnsureNulls()[first:], src.Nulls, rows)
 	}
+}
+
+// copyStrings fills spans with copies of the given rows of src, or of all if rows is nil.
+func (v *Vector) copyStrings(spans []Span, src *Vector, rows []int32) {
+	flat := src
+	switch {
+	case src.Dict != nil && rows != nil:
+		flat = src.Dict
+		for i, row := range rows {
+			spans[i] = flat.Spans[src.Codes[row]]
+		}
+	case src.Dict != nil:
+		flat = src.Dict
+		gather(spans, flat.Spans, src.Codes)
+	case rows != nil:
+		gather(spans, src.Spans, rows)
+	default:
+		copy(spans, src.Spans)
+	}
+	at, end := len(v.Bytes), len(v.Bytes)
+	for _, span := range spans {
+		end += int(span.Len)
+	}
+	SpanOf(at, end) // checks the limit
+	if end > cap(v.Bytes) {
+		v.Bytes = slices.Grow(v.Bytes, max(end-at, at))
+	}
+	v.Bytes = v.Bytes[:end]
+	// Neighbours in src are copied together.
+	for i := 0; i < len(spans); {
+		start, next := spans[i].Start, spans[i].Start
+		for ; i < len(spans) && spans[i].Start == next; i++ {
+			spans[i].Start = uint32(at) + next - start
+			next += spans[i].Len
+		}
+		at += copy(v.Bytes[at:], flat.Bytes[start:next])
+	}
+}
+
+// Concat returns a flat copy of the parts, one after another, with no room to spare.
+func Concat(t *types.Type, parts []*Vector) *Vector {
+	rows, bytes := 0, 0
+	for _, part := range parts {
+		rows += part.Len
+		for i := 0; t.Layout() == types.Strings && i < part.Len; i++ {
+			bytes += len(part.BytesAt(i))
+		}
+	}
+	v := New(t, rows)
+	v.Reset(0)
+	v.Bytes = slices.Grow(v.Bytes, bytes)
+	for _, part := range parts {
+		v.Append(part)
+	}
+	return v
 }
 
 // Scatter copies row i of src into row rows[i], which must not be NULL yet.

@@ -17,16 +17,11 @@ type interval struct {
 
 // intervalOf recognises the test that a comparison with a constant is want.
 func intervalOf(e *plan.Compare, want bool) (interval, bool) {
-	subject, op := e.Left, e.Op
-	literal, ok := e.Right.(*plan.Literal)
-	if !ok {
-		subject, op = e.Right, op.Flipped()
-		literal, ok = e.Left.(*plan.Literal)
-	}
-	if !ok || op == plan.NotDistinct || subject.Type().Layout() != types.Ints || literal.Value.IsNull(0) {
+	subject, op, constant := e.AgainstLiteral()
+	if constant == nil || op == plan.NotDistinct || subject.Type().Layout() != types.Ints || constant.IsNull(0) {
 		return interval{}, false
 	}
-	bound, set := literal.Value.Ints[0], outcomesOf(op, want)
+	bound, set := constant.Ints[0], outcomesOf(op, want)
 	if set == below|above || bound == math.MinInt64 || bound == math.MaxInt64 {
 		return interval{}, false
 	}

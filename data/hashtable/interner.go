@@ -1,0 +1,116 @@
+package hashtable
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+
+	"hs2d/data/types"
+	"hs2d/data/vector"
+)
+
+// Missing is the number of a key that is not there.
+const Missing = -1
+
+// Interner numbers distinct byte strings from 0.
+type Interner struct {
+	// Values holds the strings by number.
+	Values *vector.Vector
+	// A slot has 32 bits of hash above a number plus one, so most mismatches never
+	// touch the string, and growing needs no hashing.
+	slots []uint64
+}
+
+// NewInterner returns an empty interner whose Values have the given string type.
+func NewInterner(t *types.Type) *Interner {
+	return &Interner{Values: vector.New(t, 0), slots: make([]uint64, 64)}
+}
+
+// Find returns the number of text, or Missing.
+func (t *Interner) Find(text []byte) int32 {
+	id, _, _ := t.find(text)
+	return id
+}
+
+// Intern returns the number of text, which it adds if it is new.
+func (t *Interner) Intern(text []byte) int32 {
+	id, salt, free := t.find(text)
+	if id != Missing {
+		return id
+	}
+	added := t.Values.Grow(1)
+	t.Values.SetBytes(added, text)
+	t.slots[free] = salt<<32 | uint64(added+1)
+	if 2*t.Values.Len > len(t.slots) {
+		t.grow()
+	}
+	return int32(added)
+}
+
+func (t *Interner) find(text []byte) (id int32, salt, free uint64) {
+	salt = maphash.Bytes(stringSeed, text) >> 32
+	mask := uint64(len(t.slots) - 1)
+	for i := salt & mask; ; i = (i + 1) & mask {
+		slot := t.slots[i]
+		if slot == 0 {
+			return Missing, salt, i
+		}
+		if id := int32(slot) - 1; slot>>32 == salt && string(t.Values.BytesAt(int(id))) == string(text) {
+			return id, salt, i
+		}
+	}
+}
+
+func (t *Interner) grow() {
+	old := t.slots
+	t.slots = make([]uint64, 4*len(old))
+	mask := uint64(len(t.slots) - 1)
+	for _, slot := range old {
+		if slot == 0 {
+			continue
+		}
+		i := slot >> 32 & mask
+		for t.slots[i] != 0 {
+			i = (i + 1) & mask
+		}
+		t.slots[i] = slot
+	}
+}
+
+// Size returns the bytes in use.
+func (t *Interner) Size() int64 { return t.Values.Size() + 8*int64(len(t.slots)) }
+
+// appendValue spells row i so that values have the same bytes if they compare equal.
+func appendValue(buf []byte, v *vector.Vector, i int) []byte {
+	if v.IsNull(i) {
+		return append(buf, 0)
+	}
+	buf = append(buf, 1)
+	switch v.Type.Layout() {
+	case types.Wides:
+		return binary.LittleEndian.AppendUint64(binary.AppendVarint(buf, v.Wides[i].Hi), v.Wides[i].Lo)
+	case types.Strings:
+		text := v.BytesAt(i)
+		return append(binary.AppendUvarint(buf, uint64(len(text))), text...)
+	case types.Lists:
+		span := v.Spans[i]
+		buf = binary.AppendUvarint(buf, uint64(span.Len))
+		for element := span.Start; element < span.End(); element++ {
+			buf = appendChildren(buf, v, int(element))
+		}
+		return buf
+	case types.Structs:
+		if v.Type.Kind == types.KindUnion {
+			tag := v.Tags()[i]
+			return appendValue(binary.AppendVarint(buf, tag), v.Children[tag], i)
+		}
+		return appendChildren(buf, v, i)
+	}
+	return binary.LittleEndian.AppendUint64(buf, hashValue(v, i)) // one word is its own hash
+}
+
+func appendChildren(buf []byte, v *vector.Vector, i int) []byte {
+	for _, child := range v.Children {
+		buf = appendValue(buf, child, i)
+	}
+	return buf
+}

@@ -1,0 +1,135 @@
+// Package pool shares a fixed number of workers fairly among queries.
+//
+// A worker is the right to use a core. A task is a goroutine that holds one, so its
+// place in a pipeline is simply its stack: it can hand the worker to another query
+// between any two batches, or give it back while it waits, and carry on afterwards.
+// A free worker goes to the waiting query that has had the least time.
+package pool
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// quantum is how far ahead of a waiting query another may get.
+const quantum = 4 * time.Millisecond
+
+// Pool is a server's workers.
+type Pool struct {
+	size    int
+	waiters atomic.Int32 // len(waiting), for a look without the lock
+
+	mu      sync.Mutex
+	free    int
+	waiting []*Worker
+	// clock follows the least time that any busy query has had.
+	clock time.Duration
+}
+
+// New returns a pool of the given size.
+func New(size int) *Pool { return &Pool{size: size, free: size} }
+
+// Size returns the number of workers.
+func (p *Pool) Size() int { return p.size }
+
+// Share is one query's claim on a pool.
+type Share struct {
+	pool *Pool
+	had  time.Duration
+}
+
+// NewShare returns the share of a new query.
+func (p *Pool) NewShare() *Share { return &Share{pool: p} }
+
+// Worker is one goroutine's hold on a worker.
+type Worker struct {
+	share   *Share
+	since   time.Time
+	granted chan struct{}
+}
+
+// Acquire waits for a worker. The caller must Release it.
+func (s *Share) Acquire() *Worker {
+	w := &Worker{share: s, granted: make(chan struct{}, 1)}
+	w.acquire()
+	return w
+}
+
+func (w *Worker) acquire() {
+	p := w.share.pool
+	p.mu.Lock()
+	// A query that is new, or has been idle, goes first but has no arrears to claim.
+	w.share.had = max(w.share.had, p.clock-2*quantum)
+	p.waiting = append(p.waiting, w)
+	p.dispatchAndUnlock()
+	w.await()
+}
+
+func (w *Worker) await() {
+	<-w.granted
+	w.since = time.Now()
+}
+
+// Release gives the worker back.
+func (w *Worker) Release() {
+	p := w.share.pool
+	p.mu.Lock()
+	w.charge()
+	p.free++
+	p.dispatchAndUnlock()
+}
+
+// Without gives the worker back for as long as wait takes.
+func (w *Worker) Without(wait func()) {
+	w.Release()
+	defer w.acquire()
+	wait()
+}
+
+// Yield lets a query that is owed time run first. It is cheap enough for every batch.
+func (w *Worker) Yield() {
+	p := w.share.pool
+	if p.waiters.Load() == 0 || time.Since(w.since) < quantum/16 {
+		return
+	}
+	p.mu.Lock()
+	w.charge()
+	if len(p.waiting) == 0 || p.neediest().share.had+quantum > w.share.had {
+		p.mu.Unlock()
+		return
+	}
+	p.free++
+	p.waiting = append(p.waiting, w)
+	p.dispatchAndUnlock()
+	w.await()
+}
+
+func (w *Worker) charge() {
+	now := time.Now()
+	w.share.had += now.Sub(w.since)
+	w.since = now
+	p := w.share.pool
+	least := w.share.had
+	if len(p.waiting) > 0 {
+		least = min(least, p.neediest().share.had)
+	}
+	p.clock = max(p.clock, least)
+}
+
+func (p *Pool) neediest() *Worker {
+	return slices.MinFunc(p.waiting, func(a, b *Worker) int { return cmp.Compare(a.share.had, b.share.had) })
+}
+
+func (p *Pool) dispatchAndUnlock() {
+	for ; p.free > 0 && len(p.waiting) > 0; p.free-- {
+		next := p.neediest()
+		at := slices.Index(p.waiting, next)
+		p.waiting = slices.Delete(p.waiting, at, at+1)
+		next.granted <- struct{}{}
+	}
+	p.waiters.Store(int32(len(p.waiting)))
+	p.mu.Unlock()
+}
