@@ -5,10 +5,13 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/go-sql-driver/mysql"
 
 	"hs2d/metastore"
 )
@@ -19,28 +22,36 @@ func Each(t *testing.T, test func(*testing.T, metastore.Config)) {
 	EachServer(t, test)
 }
 
-// EachServer runs a test on a new database in each MySQL or MariaDB server whose
-// host:port is in HS2D_TEST_MYSQL. The user root must have no password there.
+// EachServer runs a test on a new database in each of the servers whose JDBC URLs,
+// with user and password, are in HS2D_TEST_MYSQL_URL and HS2D_TEST_MARIADB_URL.
 func EachServer(t *testing.T, test func(*testing.T, metastore.Config)) {
-	addresses := strings.Fields(os.Getenv("HS2D_TEST_MYSQL"))
-	for _, address := range addresses {
-		t.Run(address, func(t *testing.T) { test(t, newDatabase(t, address)) })
+	for _, kind := range []string{"mysql", "mariadb"} {
+		t.Run(kind, func(t *testing.T) {
+			variable := "HS2D_TEST_" + strings.ToUpper(kind) + "_URL"
+			switch {
+			case os.Getenv(variable) != "":
+				test(t, newDatabase(t, os.Getenv(variable)))
+			case os.Getenv("CI") == "true":
+				t.Fatalf("%s is not set", variable)
+			default:
+				t.Skipf("%s is not set", variable)
+			}
+		})
 	}
-	if len(addresses) > 0 {
-		return
-	}
-	t.Run("mysql", func(t *testing.T) {
-		if os.Getenv("CI") == "true" {
-			t.Fatal("HS2D_TEST_MYSQL is not set")
-		}
-		t.Skip("HS2D_TEST_MYSQL is not set")
-	})
 }
 
-func newDatabase(t *testing.T, address string) metastore.Config {
-	name := "hs2d_test_" + strings.ToLower(rand.Text())
+func newDatabase(t *testing.T, jdbc string) metastore.Config {
+	server, err := url.Parse(strings.TrimPrefix(jdbc, "jdbc:"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	name, options := "hs2d_test_"+strings.ToLower(rand.Text()), server.Query()
+	options.Set("createDatabaseIfNotExist", "true")
+	server.Path, server.RawQuery = "/"+name, options.Encode()
 	t.Cleanup(func() {
-		db, err := sql.Open("mysql", "root@tcp("+address+")/")
+		config := mysql.NewConfig()
+		config.Net, config.Addr, config.User, config.Passwd = "tcp", server.Host, options.Get("user"), options.Get("password")
+		db, err := sql.Open("mysql", config.FormatDSN())
 		if err == nil {
 			_, err = db.Exec("DROP DATABASE IF EXISTS " + name)
 			err = errors.Join(err, db.Close())
@@ -49,5 +60,5 @@ func newDatabase(t *testing.T, address string) metastore.Config {
 			t.Error(err)
 		}
 	})
-	return metastore.Config{URL: "jdbc:mysql://" + address + "/" + name + "?createDatabaseIfNotExist=true", User: "root"}
+	return metastore.Config{URL: "jdbc:" + server.String()}
 }
