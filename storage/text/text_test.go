@@ -84,6 +84,7 @@ func TestRoundTrip(t *testing.T) {
 	g := formattest.NewGenerator(1)
 	g.Alphabet = []string{"a", "bcdefghijklmnopqrstuvwxyz", "数"}
 	rows := g.Batch([]*types.Type{types.Binary}, 6000)
+	rows.Columns[0].Nulls = nil
 	rows.Append(lines(strings.Repeat("long", bufferSize/2), "last"))
 	for _, properties := range [][]string{
 		nil,

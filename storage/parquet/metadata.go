@@ -1,0 +1,169 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	spec "github.com/parquet-go/parquet-go/format"
+)
+
+// These are Parquet's Thrift structures, cut down to the fields in use. The library's own
+// cannot tell a count of NULLs that is absent from one that is zero.
+
+type fileMetadata struct {
+	Version      int32                            `thrift:"1,required"`
+	Schema       thrift.Slice[spec.SchemaElement] `thrift:"2,required"`
+	Rows         int64                            `thrift:"3,required"`
+	RowGroups    thrift.Slice[rowGroup]           `thrift:"4,required"`
+	Properties   thrift.Slice[property]           `thrift:"5,optional"`
+	CreatedBy    string                           `thrift:"6,optional"`
+	ColumnOrders thrift.Slice[spec.ColumnOrder]   `thrift:"7,optional"`
+}
+
+type property struct {
+	Key   string `thrift:"1,required"`
+	Value string `thrift:"2,optional"`
+}
+
+type rowGroup struct {
+	Chunks    thrift.Slice[columnChunk] `thrift:"1,required"`
+	PlainSize int64                     `thrift:"2,required"`
+	Rows      int64                     `thrift:"3,required"`
+}
+
+type columnChunk struct {
+	OtherFile         string                    `thrift:"1,optional"`
+	FileOffset        int64                     `thrift:"2,required"`
+	Metadata          chunkMetadata             `thrift:"3,optional"`
+	OffsetIndexOffset int64                     `thrift:"4,optional"`
+	OffsetIndexSize   int32                     `thrift:"5,optional"`
+	ColumnIndexOffset int64                     `thrift:"6,optional"`
+	ColumnIndexSize   int32                     `thrift:"7,optional"`
+	Encryption        spec.ColumnCryptoMetaData `thrift:"8,optional"`
+}
+
+type chunkMetadata struct {
+	Type              spec.Type                   `thrift:"1,required"`
+	Encodings         thrift.Slice[spec.Encoding] `thrift:"2,required"`
+	Path              thrift.Slice[string]        `thrift:"3,required"`
+	Codec             spec.CompressionCodec       `thrift:"4,required"`
+	Entries           int64                       `thrift:"5,required"` // values and NULLs
+	PlainSize         int64                       `thrift:"6,required"`
+	Size              int64                       `thrift:"7,required"`
+	DataOffset        int64                       `thrift:"9,required"`
+	DictionaryOffset  int64                       `thrift:"11,optional"`
+	Statistics        thrift.Null[statistics]     `thrift:"12,optional"`
+	BloomFilterOffset int64                       `thrift:"14,optional"`
+}
+
+// start returns where the chunk's first page is.
+func (m *chunkMetadata) start() int64 {
+	if m.DictionaryOffset > 0 && (m.DictionaryOffset < m.DataOffset || m.DataOffset == 0) {
+		return m.DictionaryOffset
+	}
+	return m.DataOffset
+}
+
+type statistics struct {
+	// The legacy bounds are in signed order whatever the type.
+	LegacyMax thrift.Null[[]byte] `thrift:"1,optional"`
+	LegacyMin thrift.Null[[]byte] `thrift:"2,optional"`
+	Nulls     thrift.Null[int64]  `thrift:"3,optional"`
+	Distinct  int64               `thrift:"4,optional"`
+	Max       thrift.Null[[]byte] `thrift:"5,optional"`
+	Min       thrift.Null[[]byte] `thrift:"6,optional"`
+}
+
+type pageHeader struct {
+	Type       spec.PageType                          `thrift:"1,required"`
+	PlainSize  int32                                  `thrift:"2,required"`
+	Size       int32                                  `thrift:"3,required"`
+	Checksum   thrift.Null[int32]                     `thrift:"4,optional"`
+	Data       thrift.Null[dataPageHeader]            `thrift:"5,optional"`
+	Dictionary thrift.Null[spec.DictionaryPageHeader] `thrift:"7,optional"`
+	DataV2     thrift.Null[spec.DataPageHeaderV2]     `thrift:"8,optional"`
+}
+
+type dataPageHeader struct {
+	Entries            int32         `thrift:"1,required"`
+	Encoding           spec.Encoding `thrift:"2,required"`
+	DefinitionEncoding spec.Encoding `thrift:"3,required"`
+	RepetitionEncoding spec.Encoding `thrift:"4,required"`
+}
+
+const (
+	magic          = "PAR1"
+	encryptedMagic = "PARE"
+
+	maxFooterSize  = 256 << 20
+	maxListLength  = 1 << 20
+	maxThriftDepth = 32
+)
+
+var protocol thrift.CompactProtocol
+
+// damaged returns the error for a file that contradicts the format or itself.
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("damaged Parquet file: "+format, args...)
+}
+
+// unmarshal decodes a structure from the start of data, and returns the bytes that it took.
+// The structure's strings point into data.
+func unmarshal[T any](data []byte, structure *T) (int, error) {
+	reader := &boundedReader{BytesReader: protocol.NewReaderFromBytes(data), size: len(data)}
+	err := thrift.NewDecoder(reader).Decode(structure)
+	return reader.BytesRead(), err
+}
+
+// boundedReader stops damaged metadata from making the decoder, which believes what it
+// reads, allocate or recurse without bound.
+type boundedReader struct {
+	thrift.BytesReader
+	size int
+	// open has, for each level of nesting, the number of structures yet to end.
+	open []int32
+}
+
+var errThriftShape = errors.New("its structure is not Parquet's")
+
+func (r *boundedReader) ReadField() (thrift.Field, error) {
+	field, err := r.BytesReader.ReadField()
+	if last := len(r.open) - 1; err == nil && field.Type == thrift.STOP && last >= 0 {
+		if r.open[last]--; r.open[last] == 0 {
+			r.open = r.open[:last]
+		}
+	}
+	if err != nil || field.Type == thrift.LIST {
+		return field, err
+	}
+	return field, r.enter(field.Type, 1)
+}
+
+func (r *boundedReader) ReadList() (thrift.List, error) {
+	list, err := r.BytesReader.ReadList()
+	switch {
+	case err != nil || list.Size == 0:
+		return list, err
+	case list.Size > maxListLength:
+		return list, fmt.Errorf("a list has more than %d entries", maxListLength)
+	case int(list.Size) > r.size-r.BytesRead():
+		return list, errThriftShape
+	}
+	return list, r.enter(list.Type, list.Size)
+}
+
+func (r *boundedReader) enter(t thrift.Type, count int32) error {
+	if t == thrift.STRUCT {
+		r.open = append(r.open, count)
+	}
+	if t == thrift.LIST || t == thrift.SET || t == thrift.MAP || len(r.open) > maxThriftDepth {
+		return errThriftShape
+	}
+	return nil
+}
+
+// Discard is how the decoder skips a string.
+func (r *boundedReader) Discard(n int) (int, error) {
+	return r.BytesReader.(interface{ Discard(int) (int, error) }).Discard(n)
+}

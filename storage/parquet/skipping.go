@@ -1,0 +1,149 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"io"
+
+	"github.com/parquet-go/parquet-go/bloom"
+	spec "github.com/parquet-go/parquet-go/format"
+
+	"hs2d/data/types"
+	"hs2d/data/vector"
+	"hs2d/storage/format"
+)
+
+// rowRange is the rows of a row group from one up to another.
+type rowRange struct{ from, to int64 }
+
+// maxProbes bounds the values tried against a Bloom filter, each of which costs a read.
+const maxProbes = 32
+
+// candidates returns the rows that the page indexes and Bloom filters cannot rule out.
+func (r *reader) candidates(conditions []format.Condition) ([]rowRange, error) {
+	ranges := []rowRange{{0, r.group.Rows}}
+	for _, condition := range conditions {
+		c := r.columns[condition.Column]
+		if c == nil || c.leaf == nil {
+			continue
+		}
+		chunk := &r.group.Chunks[c.leaf.leaf]
+		if possible, err := r.passesBloomFilter(c, chunk, condition); err != nil || !possible {
+			return nil, err
+		}
+		if chunk.ColumnIndexSize > 0 && chunk.OffsetIndexSize > 0 && c.values.ordered {
+			admitted, err := r.admittedPages(c, chunk, condition)
+			if err != nil {
+				return nil, err
+			}
+			ranges = intersect(ranges, admitted)
+		}
+	}
+	return ranges, nil
+}
+
+// readStructure decodes what starts some bytes of the file, and returns how many it took.
+func readStructure[T any](r *reader, offset, size int64, structure *T) (int, error) {
+	if !r.holds(offset, size) || size > maxFooterSize {
+		return 0, damaged("an index lies outside the file")
+	}
+	data := make([]byte, size)
+	if err := format.ReadFull(r.in, data, offset); err != nil {
+		return 0, err
+	}
+	n, err := unmarshal(data, structure)
+	if err != nil {
+		return 0, damaged("the index at byte %d: %w", offset, err)
+	}
+	return n, nil
+}
+
+func (r *reader) admittedPages(c *column, chunk *columnChunk, condition format.Condition) (ranges []rowRange, err error) {
+	var index spec.ColumnIndex
+	var offsets spec.OffsetIndex
+	if _, err := readStructure(r, chunk.ColumnIndexOffset, int64(chunk.ColumnIndexSize), &index); err != nil {
+		return nil, err
+	}
+	if _, err := readStructure(r, chunk.OffsetIndexOffset, int64(chunk.OffsetIndexSize), &offsets); err != nil {
+		return nil, err
+	}
+	pages := offsets.PageLocations
+	if n := len(pages); n == 0 || pages[0].FirstRowIndex != 0 || len(index.NullPages) != n || len(index.MinValues) != n || len(index.MaxValues) != n {
+		return nil, damaged("the page indexes of %s disagree", c.leaf.Name)
+	}
+	for i, page := range pages {
+		rows := rowRange{page.FirstRowIndex, r.group.Rows}
+		if i+1 < len(pages) {
+			rows.to = pages[i+1].FirstRowIndex
+		}
+		if rows.to < rows.from || rows.to > r.group.Rows {
+			return nil, damaged("the pages of %s are out of order", c.leaf.Name)
+		}
+		stats := format.Stats{OnlyNulls: index.NullPages[i] && c.present > 0}
+		if !index.NullPages[i] {
+			stats.Bounds = c.values.bounds(index.MinValues[i], index.MaxValues[i])
+		}
+		switch last := len(ranges) - 1; {
+		case !condition.Admits(c.declare(stats)):
+		case last >= 0 && ranges[last].to == rows.from:
+			ranges[last].to = rows.to
+		default:
+			ranges = append(ranges, rows)
+		}
+	}
+	return ranges, nil
+}
+
+func intersect(a, b []rowRange) (both []rowRange) {
+	for len(a) > 0 && len(b) > 0 {
+		if common := (rowRange{max(a[0].from, b[0].from), min(a[0].to, b[0].to)}); common.from < common.to {
+			both = append(both, common)
+		}
+		if a[0].to < b[0].to {
+			a = a[1:]
+		} else {
+			b = b[1:]
+		}
+	}
+	return both
+}
+
+// passesBloomFilter reports whether a chunk might have one of the few values that a condition allows.
+func (r *reader) passesBloomFilter(c *column, chunk *columnChunk, condition format.Condition) (bool, error) {
+	offset, values := chunk.Metadata.BloomFilterOffset, condition.Values
+	if values == nil && condition.Low != nil && condition.High != nil && vector.Compare(condition.Low, 0, condition.High, 0) == 0 {
+		values = condition.Low
+	}
+	isInteger := c.values.physical == spec.Int32 || c.values.physical == spec.Int64
+	// The filter has hashes of the stored bytes, so it serves where those follow from a value.
+	hashable := isInteger && c.values.Layout() == types.Ints || c.values.Layout() == types.Strings
+	unchanged := c.values.Equal(c.declared) || c.values.IsInteger() && c.declared.IsInteger()
+	if offset == 0 || values == nil || values.Len > maxProbes || !hashable || !unchanged {
+		return true, nil
+	}
+	var header spec.BloomFilterHeader
+	n, err := readStructure(r, offset, min(usualHeaderSize, r.size-offset), &header)
+	if err != nil {
+		return false, err
+	}
+	_, uncompressed := header.Compression.Value.(*spec.BloomFilterUncompressed)
+	size := int64(header.NumBytes)
+	if !uncompressed || header.Algorithm.Value == nil || header.Hash.Value == nil || size < bloom.BlockSize {
+		return true, nil
+	}
+	for i := range values.Len {
+		var stored []byte
+		if isInteger {
+			stored = binary.LittleEndian.AppendUint64(nil, uint64(values.Ints[i]))[:c.values.width]
+		} else {
+			stored = values.BytesAt(i)
+		}
+		found, err := bloom.CheckSplitBlock(io.NewSectionReader(r.in, offset+int64(n), size), size, bloom.XXH64{}.Sum64(stored))
+		if err != nil {
+			return false, damaged("the Bloom filter of %s: %w", c.leaf.Name, err)
+		}
+		if found {
+			return true, nil
+		}
+	}
+	return false, nil
+}

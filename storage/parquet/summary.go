@@ -1,0 +1,112 @@
+package parquet
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	spec "github.com/parquet-go/parquet-go/format"
+
+	"hs2d/data/types"
+	"hs2d/data/vector"
+)
+
+// maxBoundSize keeps long strings out of the footer.
+const maxBoundSize = 512
+
+// summary gathers the statistics of a page or chunk.
+type summary struct {
+	nulls int64
+	// least and greatest have one row each, or are nil before the first value.
+	least, greatest *vector.Vector
+}
+
+// add takes in a flat vector without NULLs.
+func (s *summary) add(v *vector.Vector) {
+	if v.Len == 0 {
+		return
+	}
+	least, greatest := extremes(v)
+	if s.least == nil || vector.Compare(v, least, s.least, 0) < 0 {
+		s.least = v.Slice(least, least+1).Clone()
+	}
+	if s.greatest == nil || vector.Compare(v, greatest, s.greatest, 0) > 0 {
+		s.greatest = v.Slice(greatest, greatest+1).Clone()
+	}
+}
+
+func (s *summary) merge(other summary) {
+	if s.nulls += other.nulls; other.least != nil {
+		s.add(other.least)
+		s.add(other.greatest)
+	}
+}
+
+// extremes returns the rows of the least and the greatest value.
+func extremes(v *vector.Vector) (least, greatest int) {
+	switch v.Type.Layout() {
+	case types.Ints:
+		return slices.Index(v.Ints, slices.Min(v.Ints)), slices.Index(v.Ints, slices.Max(v.Ints))
+	case types.Strings:
+		low, high := v.BytesAt(0), v.BytesAt(0)
+		for i, span := range v.Spans {
+			text := v.Bytes[span.Start:span.End()]
+			if len(text) > 0 && len(low) > 0 && text[0] > low[0] && text[0] < high[0] {
+				continue
+			}
+			if bytes.Compare(text, low) < 0 {
+				least, low = i, text
+			} else if bytes.Compare(text, high) > 0 {
+				greatest, high = i, text
+			}
+		}
+	default:
+		for i := range v.Len {
+			if vector.Compare(v, i, v, least) < 0 {
+				least = i
+			} else if vector.Compare(v, i, v, greatest) > 0 {
+				greatest = i
+			}
+		}
+	}
+	return least, greatest
+}
+
+// bounds returns the least and greatest values as statistics hold them, if they can.
+func (s *summary) bounds(t *storedType) (least, greatest []byte, ok bool) {
+	if s.least == nil || t.physical == spec.Int96 {
+		return nil, nil, false
+	}
+	if t.IsFloating() {
+		// The format wants a bound of zero to cover both zeros.
+		if s.least.Floats[0] == 0 {
+			s.least.Floats[0] = math.Copysign(0, -1)
+		}
+		if s.greatest.Floats[0] == 0 {
+			s.greatest.Floats[0] = 0
+		}
+		if math.IsNaN(s.greatest.Floats[0]) {
+			return nil, nil, false
+		}
+	}
+	least, greatest = t.encode(nil, s.least), t.encode(nil, s.greatest)
+	if t.physical == spec.ByteArray {
+		least, greatest = least[4:], greatest[4:]
+	}
+	return least, greatest, max(len(least), len(greatest)) <= maxBoundSize
+}
+
+// statistics returns a chunk's. A count of NULLs without bounds would mislead Hive 2.
+func (s *summary) statistics(t *storedType) thrift.Null[statistics] {
+	stats := statistics{Nulls: thrift.New(s.nulls)}
+	least, greatest, ok := s.bounds(t)
+	if !ok {
+		return thrift.Null[statistics]{V: stats, Valid: s.least == nil || s.nulls == 0}
+	}
+	stats.Min, stats.Max = thrift.New(least), thrift.New(greatest)
+	if t.physical != spec.ByteArray && t.physical != spec.FixedLenByteArray {
+		stats.LegacyMin, stats.LegacyMax = stats.Min, stats.Max
+	}
+	return thrift.New(stats)
+}
