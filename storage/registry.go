@@ -9,6 +9,7 @@ import (
 	"hs2d/data/catalog"
 	"hs2d/storage/format"
 	"hs2d/storage/lazysimple"
+	"hs2d/storage/parquet"
 	"hs2d/storage/text"
 )
 
@@ -77,6 +78,7 @@ var containers = []*container{
 		classes:     Classes{hiveIO + "parquet.MapredParquetInputFormat", hiveIO + "parquet.MapredParquetOutputFormat", parquetSerDe},
 		otherInputs: []string{"parquet.hive.DeprecatedParquetInputFormat", "parquet.hive.MapredParquetInputFormat"},
 		magic:       "PAR1",
+		formats:     map[string]format.Format{parquetSerDe: parquet.Format{}, "parquet.hive.serde.ParquetHiveSerDe": parquet.Format{}},
 	},
 	{
 		name:    "AVRO",

@@ -25,7 +25,9 @@ func (d *dictionary) reset() {
 	clear(d.slots)
 }
 
-func (d *dictionary) size() int { return cap(d.plain) + 4*cap(d.starts) + 8*cap(d.keys) + 4*cap(d.slots) }
+func (d *dictionary) size() int {
+	return cap(d.plain) + 4*cap(d.starts) + 8*cap(d.keys) + 4*cap(d.slots)
+}
 
 func (d *dictionary) home(key uint64) int {
 	const multiplier = 0x9e3779b97f4a7c15

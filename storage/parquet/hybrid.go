@@ -46,6 +46,7 @@ func (d *hybridDecoder) nextRun() error {
 			size, d.left = len(data), 8*len(data)/d.width
 		}
 	case size > len(data):
+		d.left = 0
 		return errFewValues
 	default:
 		d.value = int32(uint64(binary.LittleEndian.Uint32(data[:4])) & (1<<(8*size) - 1))

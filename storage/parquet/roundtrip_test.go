@@ -89,9 +89,9 @@ func TestWriterRefusals(t *testing.T) {
 	nullKey := vector.New(types.Map(types.Int, types.Int), 1)
 	nullKey.Children, nullKey.Spans[0].Len = []*vector.Vector{vector.Null(types.Int, 1), vector.Null(types.Int, 1)}, 1
 	for want, schema := range map[string]format.Schema{
-		"column c: a map has a NULL key":                        formattest.Schema(t, "c:map<int,int>"),
+		"column c: a map has a NULL key":                       formattest.Schema(t, "c:map<int,int>"),
 		"column c: uniontype<int> cannot be stored as Parquet": formattest.Schema(t, "c:uniontype<int>"),
-		"parquet.compression is LZO":                            formattest.Schema(t, "c:int", "parquet.compression", "LZO"),
+		"parquet.compression is LZO":                           formattest.Schema(t, "c:int", "parquet.compression", "LZO"),
 	} {
 		_, err := formattest.Write(Format{}, schema, &vector.Batch{Len: 1, Columns: []*vector.Vector{nullKey}})
 		if err == nil || !strings.Contains(err.Error(), want) {
