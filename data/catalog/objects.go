@@ -144,6 +144,18 @@ func (s Storage) Clone() Storage {
 	return s
 }
 
+// SameFormat reports whether the files of one storage read the same under the other.
+func (s Storage) SameFormat(other Storage) bool {
+	return SameColumns(s.Columns, other.Columns) && s.InputFormat == other.InputFormat && s.SerDe == other.SerDe &&
+		maps.Equal(s.SerDeProperties, other.SerDeProperties) && max(s.Buckets, 0) == max(other.Buckets, 0) &&
+		slices.Equal(s.BucketColumns, other.BucketColumns) && slices.Equal(s.SortColumns, other.SortColumns)
+}
+
+// SameColumns reports whether two lists have the same names and types.
+func SameColumns(a, b []Column) bool {
+	return slices.EqualFunc(a, b, func(a, b Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) })
+}
+
 // Skew is a table's SKEWED BY clause.
 type Skew struct {
 	Columns       []string
@@ -213,3 +225,12 @@ const (
 	StatsAccurate = "COLUMN_STATS_ACCURATE"
 	LastDDLTime   = "transient_lastDdlTime"
 )
+
+// WithoutStatistics returns a copy of properties without those that writes keep up to date.
+func WithoutStatistics(properties map[string]string) map[string]string {
+	rest := cloneProperties(properties)
+	for _, key := range []string{NumFiles, NumRows, RawDataSize, TotalSize, StatsAccurate, LastDDLTime} {
+		delete(rest, key)
+	}
+	return rest
+}

@@ -28,6 +28,15 @@ func PartitionName(keys []Column, values []string) string {
 	return strings.Join(steps, "/")
 }
 
+// PartitionNames returns the name of each of some partitions of the table.
+func (t *Table) PartitionNames(partitions []*Partition) []string {
+	names := make([]string, len(partitions))
+	for i, p := range partitions {
+		names[i] = PartitionName(t.PartitionKeys, p.Values)
+	}
+	return names
+}
+
 // ParsePartitionName undoes [PartitionName].
 func ParsePartitionName(name string) (keys, values []string, err error) {
 	for step := range strings.SplitSeq(name, "/") {

@@ -6,7 +6,9 @@ import (
 	"hs2d/data/sqlerr"
 	"hs2d/data/vector"
 	"hs2d/plan"
+	"hs2d/runtime/transfer"
 	"hs2d/runtime/warehouse"
+	"hs2d/runtime/write"
 )
 
 // Query is a running job. Next returns nil after the last batch.
@@ -41,6 +43,16 @@ func Run(ctx context.Context, snapshot *warehouse.Snapshot, env *plan.Env, comma
 		env.Macros = define(env.Macros, c.Name, c.Macro)
 	case *plan.Repair:
 		return repair(ctx, session, env, c)
+	case *plan.Load:
+		return nil, write.Load(ctx, snapshot, env.Settings, c)
+	case *plan.Concatenate:
+		return nil, write.Concatenate(ctx, snapshot, env.Settings, c)
+	case *plan.Export:
+		return nil, transfer.Export(ctx, snapshot, c)
+	case *plan.Import:
+		return nil, transfer.Import(ctx, snapshot, c)
+	case *plan.DFS:
+		return transfer.DFS(ctx, snapshot, c.Args)
 	case *plan.Analyze:
 		return nil, analyze(ctx, session, env, c, options)
 	default:

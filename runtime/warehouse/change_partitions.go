@@ -12,14 +12,6 @@ import (
 // maxPartitionName is how many characters the metastore keeps of a partition's name.
 const maxPartitionName = 765
 
-func partitionNames(t *catalog.Table, partitions []*catalog.Partition) []string {
-	names := make([]string, len(partitions))
-	for i, p := range partitions {
-		names[i] = catalog.PartitionName(t.PartitionKeys, p.Values)
-	}
-	return names
-}
-
 func locationsOf(partitions []*catalog.Partition) []string {
 	locations := make([]string, len(partitions))
 	for i, p := range partitions {
@@ -33,7 +25,7 @@ func (c *Change) claimPartitions(ctx context.Context, t *catalog.Table, partitio
 	if err := c.leaseTable(t); err != nil {
 		return err
 	}
-	names, seen := partitionNames(t, partitions), map[string]bool{}
+	names, seen := t.PartitionNames(partitions), map[string]bool{}
 	for _, name := range names {
 		switch {
 		case !utf8.ValidString(name):
@@ -47,7 +39,7 @@ func (c *Change) claimPartitions(ctx context.Context, t *catalog.Table, partitio
 	}
 	existing, err := c.PartitionsByName(ctx, t, names)
 	if len(existing) > 0 {
-		return alreadyExists("Partition", partitionNames(t, existing)[0])
+		return alreadyExists("Partition", t.PartitionNames(existing)[0])
 	}
 	return err
 }

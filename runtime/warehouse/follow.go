@@ -29,11 +29,6 @@ type trail struct {
 
 // Open opens the very file that was listed, wherever commits have moved it since.
 func (s *Snapshot) Open(ctx context.Context, file catalog.File) (format.Input, error) {
-	return s.OpenFile(ctx, file)
-}
-
-// OpenFile is Open for callers that copy the file.
-func (s *Snapshot) OpenFile(ctx context.Context, file catalog.File) (fs.Reader, error) {
 	if r, err := openSame(ctx, s.session.FS(), file.URI, file); r != nil || err != nil {
 		return r, err
 	}

@@ -33,6 +33,7 @@ type Snapshot struct {
 	tables   map[string]*catalog.Table // by qualified name
 	versions map[string]string         // the last commit of each lease that was read under
 	listings map[string][]catalog.File // by location
+	scanned  map[string]bool           // by qualified name
 	trail    trail
 }
 
@@ -77,7 +78,8 @@ func (s *Session) Snapshot(ctx context.Context, take func(*Snapshot) error) (*Sn
 func (s *Session) newSnapshot(exclusive bool) *Snapshot {
 	snapshot := &Snapshot{
 		view: s.view, session: s, exclusive: exclusive,
-		tables: map[string]*catalog.Table{}, versions: map[string]string{}, listings: map[string][]catalog.File{},
+		tables: map[string]*catalog.Table{}, versions: map[string]string{},
+		listings: map[string][]catalog.File{}, scanned: map[string]bool{},
 	}
 	s.w.mu.Lock()
 	defer s.w.mu.Unlock()
@@ -167,6 +169,21 @@ func (s *Snapshot) Table(ctx context.Context, database, name string) (*catalog.T
 	}
 	s.tables[database+"."+name] = t
 	return t, nil
+}
+
+// PartitionNames implements [Reader].
+func (s *Snapshot) PartitionNames(ctx context.Context, t *catalog.Table) ([]string, error) {
+	s.mu.Lock()
+	s.scanned[t.QualifiedName()] = true
+	s.mu.Unlock()
+	return s.view.PartitionNames(ctx, t)
+}
+
+// HasScanned reports whether the statement depends on which partitions a table has.
+func (s *Snapshot) HasScanned(t *catalog.Table) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.scanned[t.QualifiedName()]
 }
 
 // Files lists the data files of the named partitions, or of a table that has no

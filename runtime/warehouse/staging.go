@@ -65,7 +65,7 @@ func (s *Staging) Create(ctx context.Context, folder string) (uri string, w io.W
 func (s *Staging) Copy(ctx context.Context, r fs.Reader, folder string) (NewFile, error) {
 	uri, w, err := s.Create(ctx, folder)
 	if err == nil {
-		err = errors.Join(fs.Copy(ctx, w, r), w.Close())
+		err = errors.Join(fs.Copy(ctx, w, r, r.File()), w.Close())
 	}
 	return NewFile{Name: fs.Base(r.File().URI), URI: uri, Size: r.File().Size, Rows: -1}, errors.Join(err, r.Close())
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"path"
 	"strings"
 
@@ -51,7 +52,9 @@ type Entry struct {
 	catalog.File
 	Dir bool
 	// Link is true for a symbolic link. The other fields describe what it leads to.
-	Link bool
+	Link         bool
+	Permissions  os.FileMode
+	Owner, Group int
 }
 
 // Name returns the last step of the entry's path.

@@ -53,7 +53,10 @@ func statLocal(name string) (Entry, error) {
 			stat = target
 		}
 	}
-	return Entry{File: describe(name, &stat), Dir: stat.Mode&unix.S_IFMT == unix.S_IFDIR, Link: link}, nil
+	return Entry{
+		File: describe(name, &stat), Dir: stat.Mode&unix.S_IFMT == unix.S_IFDIR, Link: link,
+		Permissions: os.FileMode(stat.Mode).Perm(), Owner: int(stat.Uid), Group: int(stat.Gid),
+	}, nil
 }
 
 // describe puts the inode in the upper half of the identity, which is all that

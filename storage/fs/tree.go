@@ -147,7 +147,7 @@ func ReadFile(ctx context.Context, fsys FileSystem, uri string, limit int64) ([]
 	if r.File().Size > limit {
 		err = fmt.Errorf("%s is larger than %d bytes", uri, limit)
 	} else {
-		err = Copy(ctx, &contents, r)
+		err = Copy(ctx, &contents, r, r.File())
 	}
 	return contents.Bytes(), errors.Join(err, r.Close())
 }
@@ -163,9 +163,8 @@ func WriteFile(ctx context.Context, fsys FileSystem, uri string, contents []byte
 }
 
 // Copy writes all of a file to w, and stops early if ctx ends.
-func Copy(ctx context.Context, w io.Writer, r Reader) error {
+func Copy(ctx context.Context, w io.Writer, r io.ReaderAt, file catalog.File) error {
 	const step = 8 << 20
-	file := r.File()
 	source := io.NewSectionReader(r, 0, file.Size)
 	for left := file.Size; left > 0; left -= step {
 		if err := ctx.Err(); err != nil {

@@ -1,0 +1,127 @@
+package write
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"hs2d/conf"
+	"hs2d/data/sqlerr"
+	"hs2d/data/vector"
+	"hs2d/runtime/warehouse"
+	"hs2d/storage/format"
+)
+
+// encodeRows is the most rows that a format is given at a time.
+const encodeRows = 4096
+
+// file is a data file that is being written to staging. It implements exec.PartWriter.
+type file struct {
+	ctx     context.Context
+	staged  warehouse.NewFile
+	out     io.WriteCloser
+	buffer  *bufio.Writer
+	encoder format.Writer
+	// short gathers batches that are too small to encode well.
+	short *vector.Batch
+}
+
+func (s *statement) checkFileCount(files int64) error {
+	if limit := conf.MaxCreatedFiles.Get(s.Settings); files > int64(limit) {
+		return sqlerr.Execution.New("the statement would write more than %d files; %s sets this limit", limit, conf.MaxCreatedFiles.Name)
+	}
+	return nil
+}
+
+func (s *statement) createFile(in *folder) (*file, error) {
+	if err := s.checkFileCount(s.files.Add(1)); err != nil {
+		return nil, err
+	}
+	f := &file{ctx: s.ctx, short: vector.NewBatch(in.schema.Types())}
+	var err error
+	if f.staged.URI, f.out, err = s.staging.Create(s.ctx, in.location()); err != nil {
+		return nil, err
+	}
+	f.buffer = bufio.NewWriter(counter{f.out, &f.staged.Size})
+	if f.encoder, err = in.format.NewWriter(f.buffer, in.schema); err != nil {
+		return nil, errors.Join(err, f.out.Close())
+	}
+	return f, nil
+}
+
+type counter struct {
+	out   io.Writer
+	bytes *int64
+}
+
+func (c counter) Write(p []byte) (int, error) {
+	*c.bytes += int64(len(p))
+	return c.out.Write(p)
+}
+
+func (f *file) Write(rows *vector.Batch) error {
+	f.staged.Rows += int64(rows.Len)
+	if rows.Len < encodeRows/16 {
+		if f.short.Append(rows); f.short.Len < encodeRows/4 {
+			return nil
+		}
+		return f.flush()
+	}
+	if err := f.flush(); err != nil {
+		return err
+	}
+	return f.encode(rows)
+}
+
+func (f *file) flush() error {
+	err := f.encode(f.short)
+	f.short.Reset(0)
+	return err
+}
+
+func (f *file) encode(rows *vector.Batch) error {
+	for from := 0; from < rows.Len; from += encodeRows {
+		if err := context.Cause(f.ctx); err != nil {
+			return err
+		}
+		if err := f.encoder.Write(rows.Slice(from, min(from+encodeRows, rows.Len))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close completes the file and syncs it.
+func (f *file) Close() error {
+	for _, step := range []func() error{f.flush, f.encoder.Close, f.buffer.Flush} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	f.encoder, f.buffer, f.short = nil, nil, nil
+	return f.out.Close()
+}
+
+// abandon lets go of a file that Close may not have closed.
+func (f *file) abandon() { _ = f.out.Close() }
+
+// writeFile writes a whole file, whose rows fill adds.
+func (s *statement) writeFile(in *folder, fill func(*file) error) (warehouse.NewFile, error) {
+	f, err := s.createFile(in)
+	if err != nil {
+		return warehouse.NewFile{}, err
+	}
+	defer f.abandon()
+	if err = fill(f); err == nil {
+		err = f.Close()
+	}
+	return f.staged, err
+}
+
+// addFile adds a file under the name that Hive gives the output of its nth task.
+func (f *folder) addFile(n int, staged warehouse.NewFile) {
+	staged.Name = fmt.Sprintf("%06d_0%s", n, f.extension)
+	f.files = append(f.files, staged)
+}

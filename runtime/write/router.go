@@ -1,0 +1,321 @@
+package write
+
+import (
+	"cmp"
+	"encoding/binary"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"hs2d/conf"
+	"hs2d/data/catalog"
+	"hs2d/data/sqlerr"
+	"hs2d/data/value"
+	"hs2d/data/vector"
+	"hs2d/function/hashing"
+	"hs2d/plan"
+	"hs2d/runtime/exec"
+	"hs2d/runtime/spill"
+	"hs2d/runtime/warehouse"
+	"hs2d/storage/format"
+	"hs2d/storage/fs"
+)
+
+// These sizes are of rows in memory.
+const (
+	// chunkBytes is how much a part gathers before it groups the rows and stores them.
+	chunkBytes = 4 << 20
+	// A partition is cut into files so that every core has one to encode, within these bounds.
+	minFileBytes, maxFileBytes = 64 << 20, 1 << 30
+)
+
+// router is the output of rows that go to dynamic partitions or to buckets.
+type router struct {
+	*statement
+	target *plan.Target
+	// rewrites says that the rows come from the table's own files, so that it gains no
+	// partition and needs no empty bucket.
+	rewrites bool
+	space    *spill.Space
+	store    *spill.Store
+
+	mu         sync.Mutex
+	partitions [][]string       // the values of each
+	numbers    map[string]int32 // of partitions, by their encoded values
+	// destinations says where each group of a stored chunk goes.
+	destinations map[spill.Position][]destination
+}
+
+type destination struct{ partition, bucket int32 }
+
+func newRouter(s *statement, target *plan.Target, rewrites bool) *router {
+	space := s.NewSpace()
+	r := &router{
+		statement: s, target: target, rewrites: rewrites,
+		space: space, store: space.NewStore(format.Schema{Columns: target.Table.Storage.Columns}.Types()),
+		numbers: map[string]int32{}, destinations: map[spill.Position][]destination{},
+	}
+	if len(target.StaticValues) == len(target.Table.PartitionKeys) {
+		r.partitions = [][]string{target.StaticValues}
+	}
+	return r
+}
+
+// number returns the number of a partition. values is called if it is a new one.
+func (r *router) number(key []byte, values func() []string) (int32, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if n, ok := r.numbers[string(key)]; ok {
+		return n, nil
+	}
+	if limit := conf.MaxDynamicPartitions.Get(r.Settings); len(r.partitions) >= limit && !r.rewrites {
+		return 0, sqlerr.TooManyPartitions.New("more than %d in %s; %s sets this limit",
+			limit, r.target.Table.QualifiedName(), conf.MaxDynamicPartitions.Name)
+	}
+	r.numbers[string(key)] = int32(len(r.partitions))
+	r.partitions = append(r.partitions, slices.Concat(r.target.StaticValues, values()))
+	return int32(len(r.partitions) - 1), nil
+}
+
+// routerPart gathers one part's rows, a chunk at a time.
+type routerPart struct {
+	*router
+	position     spill.Position
+	defaultValue string
+	known        map[string]int32 // spares the router's lock
+
+	rows   *vector.Batch
+	groups []int32 // of each row
+	order  []destination
+	index  map[destination]int32
+
+	key    []byte
+	hashes []int32
+}
+
+func (r *router) Part(n int) (exec.PartWriter, error) {
+	return &routerPart{
+		router: r, position: spill.Position{Morsel: n}, defaultValue: conf.DefaultPartitionName.Get(r.Settings),
+		known: map[string]int32{}, index: map[destination]int32{}, rows: vector.NewBatch(r.store.Types()),
+	}, nil
+}
+
+func (p *routerPart) Write(rows *vector.Batch) (err error) {
+	stored := &p.target.Table.Storage
+	data, keys := rows.Columns[:len(stored.Columns)], rows.Columns[len(stored.Columns):]
+	p.hash(data, rows.Len)
+	var to, previous destination
+	var group int32
+	for i := range rows.Len {
+		if len(keys) > 0 && (i == 0 || differs(keys, i)) {
+			if to.partition, err = p.partitionOf(keys, i); err != nil {
+				return err
+			}
+		}
+		if stored.Buckets > 0 {
+			to.bucket = (p.hashes[i] & math.MaxInt32) % int32(stored.Buckets)
+		}
+		if i == 0 || to != previous {
+			group, previous = p.groupOf(to), to
+		}
+		p.groups = append(p.groups, group)
+	}
+	if p.rows.Append(&vector.Batch{Columns: data, Len: rows.Len}); p.rows.Size() < chunkBytes {
+		return nil
+	}
+	return p.Close()
+}
+
+func (p *routerPart) hash(data []*vector.Vector, rows int) {
+	t := p.target.Table
+	if t.Storage.Buckets <= 0 {
+		return
+	}
+	columns := make([]*vector.Vector, len(t.Storage.BucketColumns))
+	for i, name := range t.Storage.BucketColumns {
+		columns[i] = data[catalog.ColumnIndex(t.Storage.Columns, name)]
+	}
+	version := 1
+	if t.Properties["bucketing_version"] == "2" {
+		version = 2
+	}
+	p.hashes = vector.Sized(p.hashes, rows)
+	hashing.Rows(version, columns, p.hashes)
+}
+
+// differs reports whether a row's keys differ from those of the row before.
+func differs(keys []*vector.Vector, i int) bool {
+	return slices.ContainsFunc(keys, func(key *vector.Vector) bool { return vector.Compare(key, i, key, i-1) != 0 })
+}
+
+func (p *routerPart) appendValue(text []byte, key *vector.Vector, i int) []byte {
+	start := len(text)
+	if !key.IsNull(i) {
+		text = value.Append(text, key, i)
+	}
+	if len(text) == start {
+		text = append(text, p.defaultValue...)
+	}
+	return text
+}
+
+func (p *routerPart) partitionOf(keys []*vector.Vector, i int) (int32, error) {
+	p.key = p.key[:0]
+	for _, key := range keys {
+		p.key = p.appendValue(p.key, key, i)
+		p.key = binary.LittleEndian.AppendUint32(p.key, uint32(len(p.key)))
+	}
+	if n, ok := p.known[string(p.key)]; ok {
+		return n, nil
+	}
+	n, err := p.number(p.key, func() (values []string) {
+		for _, key := range keys {
+			values = append(values, string(p.appendValue(nil, key, i)))
+		}
+		return values
+	})
+	p.known[string(p.key)] = n
+	return n, err
+}
+
+func (p *routerPart) groupOf(to destination) int32 {
+	group, ok := p.index[to]
+	if !ok {
+		group = int32(len(p.order))
+		p.index[to], p.order = group, append(p.order, to)
+	}
+	return group
+}
+
+// Close stores the rows gathered so far.
+func (p *routerPart) Close() error {
+	if p.rows.Len == 0 {
+		return nil
+	}
+	rows, starts := spill.Group(p.groups, len(p.order))
+	grouped := vector.NewBatch(p.store.Types())
+	grouped.AppendRows(p.rows, rows)
+	p.mu.Lock()
+	p.destinations[p.position] = p.order
+	p.mu.Unlock()
+	err := p.store.Add(p.position, grouped, starts)
+	p.position.Index++
+	p.rows.Reset(0)
+	p.groups, p.order = p.groups[:0], nil
+	clear(p.index)
+	return err
+}
+
+// piece is one destination's rows in one chunk.
+type piece struct {
+	chunk *spill.Chunk
+	group int
+}
+
+// pendingFile is a file that has yet to be encoded.
+type pendingFile struct {
+	folder *folder
+	number int
+	pieces []piece
+	bytes  int64
+}
+
+func (r *router) finish() ([]*folder, error) {
+	folders, err := r.folders(r.target, r.partitions)
+	if err != nil {
+		return nil, err
+	}
+	files, err := r.planFiles(folders)
+	if err != nil {
+		return nil, err
+	}
+	staged := make([]warehouse.NewFile, len(files))
+	err = r.inParallel(len(files), func(i int) (err error) {
+		staged[i], err = r.writeFile(files[i].folder, files[i].fill)
+		return err
+	})
+	for i, f := range files {
+		f.folder.addFile(f.number, staged[i])
+	}
+	slices.SortFunc(folders, func(a, b *folder) int { return strings.Compare(a.location(), b.location()) })
+	return folders, err
+}
+
+func (f *pendingFile) fill(into *file) error {
+	for _, piece := range f.pieces {
+		rows, err := piece.chunk.Read(piece.group)
+		if err == nil {
+			err = into.Write(rows)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// planFiles gives each bucket one file, and each other destination as many as its size asks for.
+func (r *router) planFiles(folders []*folder) (files []*pendingFile, err error) {
+	pieces := map[destination][]piece{}
+	for _, chunk := range r.store.Chunks() {
+		for group, to := range r.destinations[chunk.Position] {
+			pieces[to] = append(pieces[to], piece{chunk, group})
+		}
+	}
+	if err := r.addEmptyBuckets(folders, pieces); err != nil {
+		return nil, err
+	}
+	_, total := r.store.Totals()
+	limit := min(max(total/int64(r.workers()), minFileBytes), maxFileBytes)
+	if r.target.Table.Storage.Buckets > 0 {
+		limit = math.MaxInt64
+	}
+	for _, to := range slices.SortedFunc(maps.Keys(pieces), func(a, b destination) int {
+		return cmp.Or(cmp.Compare(a.partition, b.partition), cmp.Compare(a.bucket, b.bucket))
+	}) {
+		f := &pendingFile{folder: folders[to.partition], number: int(to.bucket)}
+		for _, piece := range pieces[to] {
+			if f.bytes >= limit {
+				files, f = append(files, f), &pendingFile{folder: f.folder, number: f.number + 1}
+			}
+			f.pieces = append(f.pieces, piece)
+			f.bytes += piece.chunk.Bytes * int64(piece.chunk.Len(piece.group)) / int64(piece.chunk.Rows())
+		}
+		files = append(files, f)
+	}
+	return files, nil
+}
+
+// addEmptyBuckets gives every bucket a file in the folders that start afresh, because
+// Hive finds a bucket by its file's place in the folder.
+func (r *router) addEmptyBuckets(folders []*folder, pieces map[destination][]piece) error {
+	buckets := r.target.Table.Storage.Buckets
+	if buckets <= 0 || r.rewrites {
+		return nil
+	}
+	for i, f := range folders {
+		old, err := fs.DataFiles(r.ctx, r.snapshot.Session().FS(), f.location())
+		if err != nil {
+			return err
+		}
+		if len(old) > 0 && !r.target.Overwrite {
+			continue
+		}
+		if err := r.checkFileCount(int64(len(pieces)) + int64(buckets)); err != nil {
+			return err
+		}
+		for bucket := range int32(buckets) {
+			if to := (destination{int32(i), bucket}); pieces[to] == nil {
+				pieces[to] = []piece{}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *router) release() {
+	r.store.Close()
+	r.space.Memory.Close()
+}

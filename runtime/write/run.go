@@ -1,0 +1,175 @@
+package write
+
+import (
+	"context"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"hs2d/conf"
+	"hs2d/data/sqlerr"
+	"hs2d/plan"
+	"hs2d/runtime/exec"
+	"hs2d/runtime/spill"
+	"hs2d/runtime/warehouse"
+)
+
+// Query is a running job.
+type Query interface {
+	Wait() error
+	Close()
+}
+
+// Options are what a write needs of the server.
+type Options struct {
+	Settings *conf.Settings
+	// NewSpace gives room in which rows wait to be encoded.
+	NewSpace func() *spill.Space
+	// Start runs a job over the statement's snapshot.
+	Start func(job *plan.Job, outputs []exec.Output) Query
+}
+
+// statement is what the targets of one write share.
+type statement struct {
+	Options
+	ctx      context.Context
+	snapshot *warehouse.Snapshot
+	staging  *warehouse.Staging
+	files    atomic.Int64
+}
+
+// output receives the rows of one root of the job.
+type output interface {
+	exec.Output
+	// finish writes what is still held, and returns the folders that change.
+	finish() ([]*folder, error)
+	release()
+}
+
+// Run runs a write and commits it. It returns the number of rows written.
+func Run(ctx context.Context, snapshot *warehouse.Snapshot, write *plan.Write, options Options) (rows int64, err error) {
+	s := &statement{Options: options, ctx: ctx, snapshot: snapshot, staging: snapshot.Session().NewStaging()}
+	defer s.staging.Close()
+	outputs, sinks := make([]output, len(write.Targets)), make([]exec.Output, len(write.Targets))
+	for i, target := range write.Targets {
+		if outputs[i], err = s.newOutput(write, target); err != nil {
+			return 0, err
+		}
+		defer outputs[i].release()
+		sinks[i] = outputs[i]
+	}
+	query := options.Start(write.Job, sinks)
+	err = query.Wait()
+	query.Close()
+	if err != nil {
+		return 0, err
+	}
+	var folders []*folder
+	for _, out := range outputs {
+		finished, err := out.finish()
+		if err != nil {
+			return 0, err
+		}
+		folders = append(folders, finished...)
+	}
+	if err := s.commit(write, folders); err != nil {
+		return 0, err
+	}
+	for _, f := range folders {
+		for _, file := range f.files {
+			rows += file.Rows
+		}
+	}
+	return rows, nil
+}
+
+func (s *statement) newOutput(write *plan.Write, target *plan.Target) (output, error) {
+	if target.Removes {
+		return newRemovals(target, write.Job), nil
+	}
+	target, err := s.locate(target)
+	if err != nil {
+		return nil, err
+	}
+	if len(target.StaticValues) < len(target.Table.PartitionKeys) || target.Table.Storage.Buckets > 0 {
+		return newRouter(s, target, rewrites(write, target)), nil
+	}
+	folders, err := s.folders(target, [][]string{target.StaticValues})
+	if err != nil {
+		return nil, err
+	}
+	return &sequence{statement: s, folder: folders[0], parts: map[int]*file{}}, nil
+}
+
+// locate returns a copy of the target whose table has a location, if it is yet to be made.
+func (s *statement) locate(target *plan.Target) (*plan.Target, error) {
+	if target.Directory == "" && !target.Create {
+		return target, nil
+	}
+	located, session := *target, s.snapshot.Session()
+	located.Table, located.Overwrite = target.Table.Clone(), true
+	if target.Directory != "" {
+		var err error
+		located.Table.Storage.Location, err = session.Resolve(target.Directory, target.Local)
+		return &located, err
+	}
+	database, err := s.snapshot.Database(s.ctx, target.Table.Database)
+	if err == nil && database == nil {
+		err = sqlerr.DatabaseNotFound.New("%s", target.Table.Database)
+	}
+	if err == nil {
+		located.Table.Storage.Location, err = session.TableLocation(database, target.Table)
+	}
+	return &located, err
+}
+
+// rewrites reports whether a target holds what remains of files that the write removes.
+func rewrites(write *plan.Write, target *plan.Target) bool {
+	for _, other := range write.Targets {
+		if other.Removes && other.Table.QualifiedName() == target.Table.QualifiedName() {
+			return true
+		}
+	}
+	return false
+}
+
+// scans returns the scans of a job that read a target's table.
+func scans(job *plan.Job, target *plan.Target) (found []*plan.Scan) {
+	for _, stage := range job.Stages {
+		for _, pipeline := range stage.Pipelines {
+			if scan, ok := pipeline.Source.(*plan.Scan); ok && scan.Table.QualifiedName() == target.Table.QualifiedName() {
+				found = append(found, scan)
+			}
+		}
+	}
+	return found
+}
+
+func (s *statement) workers() int {
+	if workers := conf.Workers.Get(s.Settings); workers > 0 {
+		return workers
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// inParallel calls work for each number below n, until one fails.
+func (s *statement) inParallel(n int, work func(i int) error) error {
+	group, ctx := errgroup.WithContext(s.ctx)
+	group.SetLimit(s.workers())
+	for i := 0; i < n && ctx.Err() == nil; i++ {
+		group.Go(func() (err error) {
+			defer func() {
+				if fault := recover(); fault != nil {
+					err = sqlerr.Internal.New("%v\n%s", fault, debug.Stack())
+				}
+			}()
+			return work(i)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return context.Cause(s.ctx)
+}
