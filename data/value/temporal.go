@@ -46,18 +46,17 @@ func (f *fields) done() bool { return !f.failed && len(f.rest) == 0 }
 
 func (f *fields) date() int64 {
 	year, month, day := f.number(4, 4), f.after('-', 12), f.after('-', 31)
-	f.failed = f.failed || !isDate(year, month, day)
+	f.failed = f.failed || !isDate(month, day)
 	return Days(year, month, day)
 }
 
-func isDate(year, month, day int) bool {
-	return month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= MonthLength(year, month))
-}
+// isDate gives every month 31 days, as Hive does: 30 February is a day of March.
+func isDate(month, day int) bool { return month >= 1 && month <= 12 && day >= 1 && day <= 31 }
 
-// clock reads a space and a time of day, and adds it to days. Digits past the
-// nanoseconds are dropped.
+// clock reads a space and a time of day, and adds it to days. A field that is too large
+// carries into the next, and digits past the nanoseconds are dropped.
 func (f *fields) clock(days int64) wide.Int {
-	seconds := f.after(' ', 23)*3600 + f.after(':', 59)*60 + f.after(':', 59)
+	seconds := f.after(' ', 99)*3600 + f.after(':', 99)*60 + f.after(':', 99)
 	ts := wide.Int{Hi: days*SecondsPerDay + int64(seconds)}
 	if f.accept('.') {
 		before := len(f.rest)
@@ -74,7 +73,7 @@ func ParseDate(text []byte) (days int64, ok bool) {
 		a, b, c, d := text[0]-'0', text[1]-'0', text[2]-'0', text[3]-'0'
 		e, f, g, h := text[5]-'0', text[6]-'0', text[8]-'0', text[9]-'0'
 		year, month, day := int(a)*1000+int(b)*100+int(c)*10+int(d), int(e)*10+int(f), int(g)*10+int(h)
-		return Days(year, month, day), max(a, b, c, d, e, f, g, h) <= 9 && isDate(year, month, day)
+		return Days(year, month, day), max(a, b, c, d, e, f, g, h) <= 9 && isDate(month, day)
 	}
 	f := fields{rest: text}
 	days = f.date()
