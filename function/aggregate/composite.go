@@ -1,8 +1,6 @@
 package aggregate
 
 import (
-	"strconv"
-
 	"hs2d/data/types"
 	"hs2d/data/vector"
 	"hs2d/function"
@@ -35,11 +33,7 @@ func compose(args []*types.Type, result *types.Type, finish function.Kernel, par
 
 // tuple returns a struct whose field names do not matter.
 func tuple(fields ...*types.Type) *types.Type {
-	names := make([]string, len(fields))
-	for i := range names {
-		names[i] = "f" + strconv.Itoa(i)
-	}
-	return types.Struct(names, fields)
+	return types.Struct(function.Numbered("f", 0, len(fields)), fields)
 }
 
 type composite struct {

@@ -22,24 +22,37 @@ import (
 	"hs2d/function/text"
 )
 
-// families has each sub-package's declarations.
-var families = [][]*function.Function{
-	operator.Functions,
-	aggregate.Functions,
-	conditional.Functions,
-	maths.Functions,
-	syntax.Functions,
-	text.Functions,
-	pattern.Functions,
-	datetime.Functions,
-	collection.Functions,
-	table.Functions,
-	hashing.Functions,
+// family is a sub-package's declarations, and their heading in the manual.
+type family struct {
+	title     string
+	functions []*function.Function
+}
+
+var families = []family{
+	{"Operators", operator.Functions},
+	{"Comparisons and logic", syntax.Predicates},
+	{"Choices", slices.Concat(syntax.Choices, conditional.Functions)},
+	{"Numbers", maths.Functions},
+	{"Strings", text.Functions},
+	{"Patterns", pattern.Functions},
+	{"Dates and times", datetime.Functions},
+	{"Arrays, maps and structs", collection.Functions},
+	{"Hashes", hashing.Functions},
+	{"Aggregates", slices.Concat(aggregate.Functions, syntax.Grouping)},
+	{"Window functions", syntax.Windows},
+	{"Table functions", table.Functions},
+}
+
+func declared() (all []*function.Function) {
+	for _, f := range families {
+		all = append(all, f.functions...)
+	}
+	return all
 }
 
 var byName = sync.OnceValue(func() map[string]*function.Function {
 	index := make(map[string]*function.Function)
-	for _, f := range slices.Concat(families...) {
+	for _, f := range declared() {
 		index[f.Name] = f
 		for _, alias := range f.Aliases {
 			index[alias] = f
@@ -53,7 +66,7 @@ func Lookup(name string) *function.Function { return byName()[strings.ToLower(na
 
 // ByClass returns the function that stands for a fully qualified Java class of Hive's, or nil.
 func ByClass(class string) *function.Function {
-	for _, f := range slices.Concat(families...) {
+	for _, f := range declared() {
 		if f.Class == class && class != "" {
 			return f
 		}
@@ -63,7 +76,7 @@ func ByClass(class string) *function.Function {
 
 // All returns every function, in order of name.
 func All() []*function.Function {
-	all := slices.Concat(families...)
+	all := declared()
 	slices.SortFunc(all, func(a, b *function.Function) int { return strings.Compare(a.Name, b.Name) })
 	return all
 }

@@ -99,15 +99,7 @@ func logarithm(f func(float64) float64) function.Overload {
 func isPositive(x float64) bool { return x > 0 || math.IsNaN(x) }
 
 func constant(f float64) func(function.Call) (*function.Scalar, error) {
-	return function.Overloads(function.Overload{
-		Result: types.Double,
-		Kernel: function.Stateless(func(_ []*vector.Vector, out *vector.Vector) error {
-			for i := range out.Floats {
-				out.Floats[i] = f
-			}
-			return nil
-		}),
-	})
+	return function.Overloads(function.Overload{Result: types.Double, Kernel: function.Constant(vector.OfFloats(types.Double, f)).NewKernel})
 }
 
 // log10 is exact for powers of ten, as Java's is and Go's is not.

@@ -2,14 +2,7 @@
 // the runtime do themselves: comparisons, logic, CASE and the window functions.
 package syntax
 
-import (
-	"slices"
-
-	"hs2d/function"
-)
-
-// Functions declares them all. None can be bound.
-var Functions = slices.Concat(predicates, choices, windows)
+import "hs2d/function"
 
 // help declares one form. class is its Java class without "GenericUD".
 func help(names []string, class, usage, doc, sql, want string) *function.Function {
@@ -21,7 +14,8 @@ func help(names []string, class, usage, doc, sql, want string) *function.Functio
 
 func named(names ...string) []string { return names }
 
-var predicates = []*function.Function{
+// Predicates are the comparisons, the logical operators and the tests for NULL and truth.
+var Predicates = []*function.Function{
 	help(named("=", "=="), "FOPEqual", "a = b",
 		"Tells whether a equals b. Like every comparison but <=>, it is NULL if either is.",
 		"1 = 1.0, 1 = null", "true\tNULL"),
@@ -51,13 +45,18 @@ var predicates = []*function.Function{
 	help(named("isnotfalse"), "FOPNotFalse", "a IS NOT FALSE", "Tells whether a is true or NULL.", "isnotfalse(1 > null)", "true"),
 }
 
-var choices = []*function.Function{
+// Choices are the forms that evaluate only the branch they take.
+var Choices = []*function.Function{
 	help(named("if"), "FIf", "if(condition, a, b)", "Returns a if the condition is true, and otherwise b. Only that one is evaluated.",
 		"if(1 > null, 'yes', 'no')", "no"),
 	help(named("case"), "FCase", "CASE x WHEN a THEN b ... [ELSE c] END", "Returns the result for the first value that equals x, or else c or NULL.",
 		"case 2 when 1 then 'one' when 2 then 'two' end", "two"),
 	help(named("when"), "FWhen", "CASE WHEN condition THEN a ... [ELSE b] END", "Returns the result for the first condition that is true, or else b or NULL.",
 		"case when 1 > 2 then 'big' else 'small' end", "small"),
+}
+
+// Grouping is the function that tells grouping sets apart.
+var Grouping = []*function.Function{
 	help(named("grouping"), "FGrouping", "grouping(key, ...)",
 		"Under ROLLUP, CUBE or GROUPING SETS, has a bit for each key, which is set if the row is a total over that key.",
 		"x, grouping(x) g from (select 5 x) t group by rollup(x) order by g", "5\t0\nNULL\t1"),
@@ -65,7 +64,8 @@ var choices = []*function.Function{
 
 const overRows = " from (select explode(array(10, 20, 20, 30)) as x) t"
 
-var windows = []*function.Function{
+// Windows are the functions that only work over a window.
+var Windows = []*function.Function{
 	help(named("row_number"), "AFRowNumber", "row_number() OVER (...)", "Numbers the rows of each partition from 1.",
 		"row_number() over (order by x)"+overRows, "1\n2\n3\n4"),
 	help(named("rank"), "AFRank", "rank() OVER (...)", "Numbers the rows from 1. Peers share a number, and leave a gap after them.",
