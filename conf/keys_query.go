@@ -42,6 +42,8 @@ var (
 		"Most partitions that one INSERT may write.")
 	DefaultPartitionName = declare("hive.exec.default.partition.name", text, "__HIVE_DEFAULT_PARTITION__", Session,
 		"Partition value that stands for NULL or the empty string.")
+	TransactionManager = declare("hive.txn.manager", text, "org.apache.hadoop.hive.ql.lockmgr.DummyTxnManager", Session,
+		"Chooses the code of the error for changing rows of a table that is not transactional.")
 	DefaultFileFormat = declare("hive.default.fileformat", text, "TextFile", Session,
 		"Format of a table created without STORED AS.")
 )

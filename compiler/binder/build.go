@@ -1,0 +1,148 @@
+package binder
+
+import (
+	"hs2d/data/catalog"
+	"hs2d/data/types"
+	"hs2d/data/vector"
+	"hs2d/plan"
+)
+
+// columnSet is a set of columns.
+type columnSet map[*plan.Column]bool
+
+func setOf(columns []*plan.Column) columnSet {
+	set := make(columnSet, len(columns))
+	for _, column := range columns {
+		set[column] = true
+	}
+	return set
+}
+
+// mentionedBy reports whether e mentions any column of the set.
+func (set columnSet) mentionedBy(e plan.Expr) bool {
+	return plan.Contains(e, func(e plan.Expr) bool {
+		column, ok := e.(*plan.Column)
+		return ok && set[column]
+	})
+}
+
+// projection builds a Project one column at a time.
+type projection struct {
+	node *plan.Project
+	// unused are the input's columns that have not been passed on yet.
+	unused columnSet
+}
+
+func newProjection(input plan.Node) *projection {
+	return &projection{node: &plan.Project{Input: input}, unused: setOf(input.Columns())}
+}
+
+// add returns a further column that holds e.
+func (p *projection) add(name string, e plan.Expr) *plan.Column {
+	column, ok := e.(*plan.Column)
+	if ok && p.unused[column] {
+		delete(p.unused, column)
+	} else {
+		column = plan.NewColumn(name, e.Type())
+	}
+	p.node.Assignments = append(p.node.Assignments, plan.Assignment{Column: column, Expr: e})
+	return column
+}
+
+// addRow adds a value for each of a table's columns.
+func (p *projection) addRow(columns []catalog.Column, row []plan.Expr) []*plan.Column {
+	added := make([]*plan.Column, len(row))
+	for i, value := range row {
+		added[i] = p.add(columns[i].Name, value)
+	}
+	return added
+}
+
+// keep returns a node that has only the given columns of input.
+func keep(input plan.Node, columns []*plan.Column) plan.Node {
+	return &plan.Project{Input: input, Assignments: plan.PassOn(columns)}
+}
+
+// filter applies a condition, which may be nil.
+func filter(input plan.Node, condition plan.Expr) plan.Node {
+	if condition == nil {
+		return input
+	}
+	return &plan.Filter{Input: input, Condition: condition}
+}
+
+func distinct(input plan.Node, columns []*plan.Column) plan.Node {
+	return &plan.Aggregate{Input: input, Keys: plan.PassOn(columns)}
+}
+
+// union stacks branches whose columns have the same types.
+func union(branches []plan.Node) plan.Node {
+	if len(branches) == 1 {
+		return branches[0]
+	}
+	return &plan.Union{Branches: branches, Output: copies(branches[0].Columns())}
+}
+
+// copies returns new columns with the same names and types.
+func copies(columns []*plan.Column) []*plan.Column {
+	made := make([]*plan.Column, len(columns))
+	for i, column := range columns {
+		made[i] = plan.NewColumn(column.Name, column.Type())
+	}
+	return made
+}
+
+// read returns a scan of the given columns of a shared query.
+func read(shared *plan.Shared, columns []*plan.Column) *plan.SharedScan {
+	return &plan.SharedScan{Shared: shared, Source: columns, Output: copies(columns)}
+}
+
+func exprsOf(columns []*plan.Column) []plan.Expr {
+	exprs := make([]plan.Expr, len(columns))
+	for i, column := range columns {
+		exprs[i] = column
+	}
+	return exprs
+}
+
+func integer(t *types.Type, n int64) *plan.Literal {
+	return &plan.Literal{Value: vector.OfInts(t, n)}
+}
+
+func isLiteral(e plan.Expr) bool {
+	_, ok := e.(*plan.Literal)
+	return ok
+}
+
+func isSubquery(e plan.Expr) bool {
+	_, ok := e.(*plan.Subquery)
+	return ok
+}
+
+// anyOf returns the OR of one term or more.
+func anyOf(terms []plan.Expr) plan.Expr {
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return &plan.Or{Terms: terms}
+}
+
+// substitute replaces the largest parts of e for which find gives a replacement.
+func substitute(e plan.Expr, find func(plan.Expr) plan.Expr) plan.Expr {
+	if found := find(e); found != nil {
+		return found
+	}
+	if len(e.Operands()) == 0 {
+		return e
+	}
+	var operands []plan.Expr
+	changed := false
+	for _, operand := range e.Operands() {
+		replaced := substitute(operand, find)
+		operands, changed = append(operands, replaced), changed || replaced != operand
+	}
+	if !changed {
+		return e
+	}
+	return e.WithOperands(operands)
+}
