@@ -42,19 +42,7 @@ func (s columnSet) touches(e plan.Expr) bool {
 func (s columnSet) supplies(e plan.Expr) bool { return s.touches(e) && s.covers(e) }
 
 // mentioned returns the columns in exprs, each once, in order of appearance.
-func mentioned(exprs ...plan.Expr) []*plan.Column {
-	var columns []*plan.Column
-	seen := columnSet{}
-	for _, e := range exprs {
-		plan.VisitColumns(e, func(column *plan.Column) {
-			if !seen[column] {
-				seen[column] = true
-				columns = append(columns, column)
-			}
-		})
-	}
-	return columns
-}
+func mentioned(exprs ...plan.Expr) []*plan.Column { return plan.WithMentioned(nil, exprs...) }
 
 // twin returns a new column with the name and type of another.
 func twin(column *plan.Column) *plan.Column { return plan.NewColumn(column.Name, column.Type()) }
@@ -104,10 +92,6 @@ func assign[E plan.Expr](columns []*plan.Column, exprs []E) []plan.Assignment {
 	return assignments
 }
 
-func assignedExprs(assignments []plan.Assignment) []plan.Expr {
-	return mapped(assignments, func(a plan.Assignment) plan.Expr { return a.Expr })
-}
-
 // passesOn reports whether an assignment keeps its column as it is.
 func passesOn(a plan.Assignment) bool { return a.Expr == plan.Expr(a.Column) }
 
@@ -117,8 +101,7 @@ func exactly(n plan.Node, columns []*plan.Column) plan.Node {
 		return n
 	}
 	if project, ok := n.(*plan.Project); ok {
-		defined := definitions(project.Assignments)
-		exprs := mapped(columns, func(column *plan.Column) plan.Expr { return defined[column] })
+		exprs := plan.Pick(plan.ExprsOf(project.Assignments), n.Columns(), columns)
 		return &plan.Project{Input: project.Input, Assignments: assign(columns, exprs)}
 	}
 	return &plan.Project{Input: n, Assignments: plan.PassOn(columns)}

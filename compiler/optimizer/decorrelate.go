@@ -212,7 +212,7 @@ func (d *decorrelator) scalar(input *plan.Node, query plan.Node) plan.Expr {
 // aggregate is computed after the join, since it also applies to a missing group.
 func (d *decorrelator) scalarAggregate(input *plan.Node, query plan.Node, outer columnSet) (plan.Expr, bool) {
 	var value plan.Expr = query.Columns()[0]
-	for {
+	for d.enabled(pullRule) {
 		switch n := query.(type) {
 		case *plan.Project:
 			if anyExpr(n, plan.Volatile) {
@@ -234,12 +234,14 @@ func (d *decorrelator) scalarAggregate(input *plan.Node, query plan.Node, outer 
 			return nil, false
 		}
 	}
+	return nil, false
 }
 
 // detach prepares the join of a subquery to the rows that it depends on. The terms
 // pair each left row with the right rows that the subquery gives for it.
 func (d *decorrelator) detach(input, query plan.Node) (left, right plan.Node, terms []plan.Expr) {
-	if right, terms, ok := pullCorrelation(query, setOf(input.Columns())); ok {
+	outer := setOf(input.Columns())
+	if right, terms, ok := pullCorrelation(query, outer); ok && (d.enabled(pullRule) || !correlated(query, outer)) {
 		return input, right, terms
 	}
 	return d.joinDomain(input, query)

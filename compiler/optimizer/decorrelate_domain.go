@@ -75,12 +75,12 @@ func (d *domain) push(n plan.Node) (plan.Node, []*plan.Column) {
 		n.Assignments = slices.Concat(n.Assignments, plan.PassOn(tags))
 		return n, tags
 	case *plan.Window:
-		n.PartitionBy = slices.Concat(n.PartitionBy, asExprs(tags))
+		n.PartitionBy = slices.Concat(n.PartitionBy, plan.AsExprs(tags))
 		return n, tags
 	case *plan.Expand:
 		copies := twins(tags)
 		n.Output = slices.Concat(n.Output, copies)
-		n.Rows = mapped(n.Rows, func(row []plan.Expr) []plan.Expr { return slices.Concat(row, asExprs(tags)) })
+		n.Rows = mapped(n.Rows, func(row []plan.Expr) []plan.Expr { return slices.Concat(row, plan.AsExprs(tags)) })
 		return n, copies
 	case *plan.Aggregate:
 		grouped, groups := len(n.Keys) > 0, twins(tags)
@@ -93,10 +93,6 @@ func (d *domain) push(n plan.Node) (plan.Node, []*plan.Column) {
 	default:
 		return n, tags
 	}
-}
-
-func asExprs(columns []*plan.Column) []plan.Expr {
-	return mapped(columns, func(column *plan.Column) plan.Expr { return column })
 }
 
 func (d *domain) pushIntoJoin(join *plan.Join) (plan.Node, []*plan.Column) {
@@ -138,7 +134,7 @@ func (d *domain) numberRows(limit *plan.Limit, input plan.Node, order []plan.Sor
 	input, tags := d.push(input)
 	number := plan.NewColumn("_row", types.Int)
 	numbered := plan.MapExprs(&plan.Window{
-		Input: input, PartitionBy: asExprs(tags), OrderBy: order,
+		Input: input, PartitionBy: plan.AsExprs(tags), OrderBy: order,
 		Calls: []plan.WindowCall{{Column: number, Name: "row_number", Kind: plan.RowNumber}},
 	}, replacing(d.outer, tags).apply)
 	bound := func(op plan.CompareOp, n int64) plan.Expr {

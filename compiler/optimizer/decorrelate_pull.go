@@ -9,6 +9,9 @@ import (
 	"hs2d/plan"
 )
 
+// pullRule names pullCorrelation. Without it every subquery is joined by its domain.
+const pullRule = "pull_correlation"
+
 // pullCorrelation lifts the terms that mention outer columns out of a subquery.
 // Filtering the result by the terms gives the subquery's rows. It declines where
 // outer columns are used for more than filtering, or a filter cannot be lifted.

@@ -116,6 +116,24 @@ func implications(terms []plan.Expr, available columnSet) []plan.Expr {
 	return result
 }
 
+// entails reports whether e is sure to be true wherever some terms all are.
+func entails(terms []plan.Expr, e plan.Expr) bool {
+	follows := func(e plan.Expr) bool { return entails(terms, e) }
+	switch e := e.(type) {
+	case *plan.And:
+		return every(e.Terms, follows)
+	case *plan.Or:
+		return containsSame(terms, e) || slices.ContainsFunc(e.Terms, follows)
+	}
+	return containsSame(terms, e)
+}
+
+// alikeIfEqual reports whether a column's values are alike in every way when they are
+// equal. The two zeros of a floating type are not.
+func alikeIfEqual(column *plan.Column) bool {
+	return !column.Type().IsFloating() && !column.Type().IsComplex()
+}
+
 // nullPropagators returns the columns that make e NULL by being NULL.
 func nullPropagators(e plan.Expr) []*plan.Column {
 	switch e := e.(type) {

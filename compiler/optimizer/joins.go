@@ -1,6 +1,10 @@
 package optimizer
 
-import "hs2d/plan"
+import (
+	"slices"
+
+	"hs2d/plan"
+)
 
 // Until the sides are chosen, a plan has no right, right semi or right anti joins,
 // and every term of a join is in its Condition, apart from the test of a NullAware one.
@@ -67,6 +71,12 @@ func splitKeys(terms []plan.Expr, right columnSet) (keys []plan.JoinKey, rest []
 	return keys, rest
 }
 
+// keysOf returns the keys that a join has, and those that its condition holds.
+func keysOf(join *plan.Join) []plan.JoinKey {
+	keys, _ := splitKeys(plan.Conjuncts(join.Condition), setOf(join.Right.Columns()))
+	return slices.Concat(join.Keys, keys)
+}
+
 // keyTerm undoes asKey.
 func keyTerm(key plan.JoinKey) plan.Expr {
 	if key.NullSafe {
@@ -77,9 +87,8 @@ func keyTerm(key plan.JoinKey) plan.Expr {
 
 // atMostOneMatch reports whether no left row of a join can match two right rows.
 func atMostOneMatch(join *plan.Join) bool {
-	keys, _ := splitKeys(plan.Conjuncts(join.Condition), setOf(join.Right.Columns()))
 	fixed := columnSet{}
-	for _, key := range keys {
+	for _, key := range keysOf(join) {
 		if column, ok := key.Right.(*plan.Column); ok {
 			fixed[column] = true
 		}

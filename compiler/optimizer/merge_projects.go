@@ -9,21 +9,20 @@ import (
 // maxInlinedSize bounds the expressions that are built by putting one inside another.
 const maxInlinedSize = 200
 
-// mergeProjects folds a projection into the projection above it, unless that would
-// compute something twice, or change how often a volatile function is called. It
+// mergeProjects folds a projection into the projection or aggregate above it, unless
+// that would compute something twice, or change how often a volatile function is called. It
 // also drops a projection that changes nothing.
 func mergeProjects(n plan.Node) plan.Node {
-	outer, ok := n.(*plan.Project)
-	if !ok {
+	if !is[*plan.Project](n) && !is[*plan.Aggregate](n) {
 		return n
 	}
-	if inner, ok := outer.Input.(*plan.Project); ok && canInline(inner, outer) {
-		outer = plan.WithInputs(plan.MapExprs(outer, definitions(inner.Assignments).apply), inner.Input).(*plan.Project)
+	if inner, ok := n.Inputs()[0].(*plan.Project); ok && canInline(inner, n) {
+		n = plan.WithInputs(plan.MapExprs(n, definitions(inner.Assignments).apply), inner.Input)
 	}
-	if every(outer.Assignments, passesOn) && slices.Equal(outer.Columns(), outer.Input.Columns()) {
-		return outer.Input
+	if project, ok := n.(*plan.Project); ok && every(project.Assignments, passesOn) && slices.Equal(n.Columns(), project.Input.Columns()) {
+		return project.Input
 	}
-	return outer
+	return n
 }
 
 // canInline reports whether reader may compute for itself what project gives it.

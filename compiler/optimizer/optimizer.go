@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"hs2d/compiler/statistics"
 	"hs2d/conf"
 	"hs2d/plan"
 )
@@ -33,7 +34,13 @@ var passes = []pass{
 	{required, (*optimizer).listFiles},
 	{"prune_columns", (*optimizer).pruneColumns},
 	{"merge_projects", eachNode(mergeProjects)},
+	{"fuse_aggregates", func(o *optimizer) { o.rewrite(o.fuseAggregates) }},
+	{"gather_statistics", (*optimizer).gatherStatistics},
+	{"order_joins", func(o *optimizer) { o.rewrite(o.orderJoins) }},
+	{"aggregate_early", func(o *optimizer) { eachNode(o.aggregateEarly)(o) }},
+	{"cascade_grouping_sets", func(o *optimizer) { eachNode(o.cascadeGroupingSets)(o) }},
 	{"push_limits", eachNode(pushLimits)},
+	{"share_common_exprs", eachNode(shareCommonExprs)},
 	{required, eachNode(extractJoinKeys)},
 }
 
@@ -41,10 +48,13 @@ var passes = []pass{
 // and that it runs fast. Each root keeps its columns, in order. The map holds the
 // rows that are expected of each node.
 func Optimize(ctx context.Context, env *plan.Env, roots []plan.Node) ([]plan.Node, map[plan.Node]float64, error) {
-	o := &optimizer{ctx: ctx, env: env, roots: slices.Clone(roots)}
-	disabled := conf.DisabledRules.Get(env.Settings)
+	o := &optimizer{
+		ctx: ctx, env: env, roots: slices.Clone(roots), disabled: conf.DisabledRules.Get(env.Settings),
+		tables: map[*plan.PartitionFiles]*statistics.Table{}, described: map[*plan.Column]*statistics.Column{},
+		estimates: map[plan.Node]*estimate{},
+	}
 	for _, pass := range passes {
-		if pass.name != required && (slices.Contains(disabled, pass.name) || slices.Contains(disabled, "all")) {
+		if pass.name != required && !o.enabled(pass.name) {
 			continue
 		}
 		pass.run(o)
@@ -52,17 +62,27 @@ func Optimize(ctx context.Context, env *plan.Env, roots []plan.Node) ([]plan.Nod
 			return nil, nil, o.err
 		}
 	}
-	return o.roots, nil, nil
+	return o.roots, o.rowEstimates(), nil
 }
 
 // optimizer holds the trees of one statement: its roots, and the shared queries that
 // they read. The first pass makes copies of the latter, which are then changed in place.
 type optimizer struct {
-	ctx   context.Context
-	env   *plan.Env
-	roots []plan.Node
+	ctx      context.Context
+	env      *plan.Env
+	roots    []plan.Node
+	disabled []string
+
+	tables    map[*plan.PartitionFiles]*statistics.Table
+	described map[*plan.Column]*statistics.Column
+	estimates map[plan.Node]*estimate
+
 	// err is the first failure. A pass that fails goes on, and its result is dropped.
 	err error
+}
+
+func (o *optimizer) enabled(rule string) bool {
+	return !slices.Contains(o.disabled, rule) && !slices.Contains(o.disabled, "all")
 }
 
 func (o *optimizer) fail(err error) {

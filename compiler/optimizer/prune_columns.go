@@ -59,7 +59,7 @@ func (p pruner) bypass(n plan.Node) (plan.Node, bool) {
 		return n.Input, every(n.Assignments, func(a plan.Assignment) bool { return passesOn(a) || !p.assigns(a) })
 	case *plan.Join:
 		return n.Left, n.Kind == plan.MarkJoin && !p[n.Mark] ||
-			n.Kind == plan.LeftJoin && len(n.Keys) == 0 && !slices.ContainsFunc(n.Right.Columns(), p.has) && atMostOneMatch(n)
+			n.Kind == plan.LeftJoin && !slices.ContainsFunc(n.Right.Columns(), p.has) && atMostOneMatch(n)
 	case *plan.Window:
 		return n.Input, !slices.ContainsFunc(n.Calls, func(call plan.WindowCall) bool { return p[call.Column] })
 	}

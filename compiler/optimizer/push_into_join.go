@@ -49,13 +49,12 @@ func (o *optimizer) takeFor(side columnSet, terms []plan.Expr) (taken, rest []pl
 
 type columnPair struct{ left, right *plan.Column }
 
-// equalColumns returns the columns that a join equates, where being equal means being
-// alike in every way. The two zeros of a floating type are not.
+// equalColumns returns the columns that a join equates, and that may stand for each other.
 func equalColumns(condition []plan.Expr, right columnSet) []columnPair {
 	var pairs []columnPair
 	keys, _ := splitKeys(condition, right)
 	for _, key := range keys {
-		if pair, ok := keyColumns(key); ok && !pair.left.Type().IsFloating() && !pair.left.Type().IsComplex() {
+		if pair, ok := keyColumns(key); ok && alikeIfEqual(pair.left) {
 			pairs = append(pairs, pair)
 		}
 	}

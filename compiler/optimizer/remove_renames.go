@@ -21,7 +21,7 @@ func (r renamer) whole(n plan.Node) plan.Node {
 	if slices.Equal(n.Columns(), columns) {
 		return n
 	}
-	return mergeProjects(&plan.Project{Input: n, Assignments: assign(columns, mapped(asExprs(columns), substitution(r).apply))})
+	return mergeProjects(&plan.Project{Input: n, Assignments: assign(columns, mapped(plan.AsExprs(columns), substitution(r).apply))})
 }
 
 func (r renamer) node(n plan.Node) plan.Node {

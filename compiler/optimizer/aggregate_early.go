@@ -1,0 +1,93 @@
+package optimizer
+
+import (
+	"slices"
+
+	"hs2d/plan"
+)
+
+// aggregateEarly groups the streamed rows before the joins beneath an aggregate, where
+// that leaves far fewer to join and to group by wide keys. The early groups are by the
+// columns that anything above uses. A group that a join repeats is merged as often, which
+// counts each of its rows as often as the join would have repeated it.
+func (o *optimizer) aggregateEarly(n plan.Node) plan.Node {
+	aggregate, ok := n.(*plan.Aggregate)
+	if !ok || !is[*plan.Join](aggregate.Input) || !every(aggregate.Calls, splittable) || anyExpr(aggregate, plan.Volatile) {
+		return n
+	}
+	path, keys := o.bestEarlyGrouping(aggregate)
+	if len(path) == 0 {
+		return n
+	}
+	early := &plan.Aggregate{Input: path[len(path)-1].Left, Keys: plan.PassOn(keys), Calls: mapped(aggregate.Calls, partialCall)}
+	late := &plan.Aggregate{Input: early, Keys: aggregate.Keys}
+	for _, join := range slices.Backward(path) {
+		late.Input = plan.WithInputs(join, late.Input, join.Right)
+	}
+	for i, call := range aggregate.Calls {
+		late.Calls = append(late.Calls, finalCall(call, early.Calls[i].Column))
+	}
+	return late
+}
+
+// bestEarlyGrouping returns the joins beneath which grouping gains most, and its keys.
+func (o *optimizer) bestEarlyGrouping(aggregate *plan.Aggregate) (best []*plan.Join, bestKeys []*plan.Column) {
+	var arguments []plan.Expr
+	for _, call := range aggregate.Calls {
+		arguments = append(append(arguments, call.Args...), plan.Conjuncts(call.Filter)...)
+	}
+	used := plan.ExprsOf(aggregate.Keys)
+	// above is the work that shrinks with the number of streamed rows.
+	above := o.estimate(aggregate.Input).rows * (probeCost(o.estimate(aggregate).rows) + keyCost(aggregate.Keys))
+	var path []*plan.Join
+	passing, bestGain := 1.0, 0.0
+	for join, ok := aggregate.Input.(*plan.Join); ok && keepsLeftColumns(join); join, ok = join.Left.(*plan.Join) {
+		available := setOf(join.Left.Columns())
+		if !every(arguments, available.covers) {
+			break
+		}
+		path = append(path, join)
+		plan.VisitExprs(join, func(e plan.Expr) { used = append(used, e) })
+		left, right := o.estimate(join.Left), o.estimate(join.Right)
+		above += passing * o.estimate(join).rows * costOfEmit
+		if onlyMatches(join.Kind) {
+			passing *= pairingOf(join, left, right).runtimeFilter(right.rows)
+		}
+		rows := left.rows * passing
+		above += rows * probeCost(right.rows)
+
+		keys := kept(mentioned(used...), func(column *plan.Column) bool { return available[column] })
+		if len(keys) == 0 || !every(keys, alikeIfEqual) {
+			continue
+		}
+		shrink := left.groups(plan.AsExprs(keys)) / max(left.rows, 1)
+		const safety = 1.5
+		gain := (1-shrink)*above - safety*groupingCost(rows, rows*shrink, plan.PassOn(keys))
+		if !o.enabled(keepCheapPlans) && rows < negligibleCost {
+			gain = 1
+		}
+		if gain > bestGain && !o.negligible(gain) {
+			best, bestKeys, bestGain = path, keys, gain
+		}
+	}
+	return best, bestKeys
+}
+
+// keepsLeftColumns reports whether each row of a join comes from one left row.
+func keepsLeftColumns(join *plan.Join) bool {
+	return (join.Kind == plan.InnerJoin || join.Kind == plan.LeftJoin || onceForEachLeftRow(join.Kind)) && !anyExpr(join, plan.Volatile)
+}
+
+// splittable reports whether a call may be computed from partial results, in any order.
+func splittable(call plan.AggregateCall) bool { return !call.Distinct && !call.Function.Ordered }
+
+// partialCall returns the call that gives another's state.
+func partialCall(call plan.AggregateCall) plan.AggregateCall {
+	call.Column, call.Function = plan.NewColumn(call.Name, call.Function.State), call.Function.Partial()
+	return call
+}
+
+// finalCall returns the call that gives another's result from its states.
+func finalCall(call plan.AggregateCall, state *plan.Column) plan.AggregateCall {
+	return plan.AggregateCall{Column: call.Column, Name: call.Name, Function: call.Function.Final(), Args: []plan.Expr{state}}
+}
