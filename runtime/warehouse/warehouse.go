@@ -206,11 +206,9 @@ func (w *Warehouse) Close() error {
 		err = w.emptyTrash(ctx)
 	}
 	w.warn("left cleaning up to the next start", err)
+	w.log.Info("closed the warehouse", zap.Int64("metastore_statements", w.store.Statements()))
 	return errors.Join(self.lock.Close(), w.store.Close())
 }
-
-// MetastoreStatements returns how many statements have been sent to the metastore.
-func (w *Warehouse) MetastoreStatements() int64 { return w.store.Statements() }
 
 func (w *Warehouse) warn(message string, err error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
