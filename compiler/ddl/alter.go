@@ -32,6 +32,8 @@ func alterTable(ctx context.Context, env *plan.Env, s *ast.AlterTable) (plan.Sta
 		return dropPartitions(ctx, env, table, action)
 	case *ast.RenamePartition:
 		return renamePartition(ctx, env, table, s.Partition, action.To)
+	case *ast.Concatenate:
+		return concatenate(ctx, env, table, s.Partition)
 	case *ast.ExchangePartitions:
 		return exchangePartitions(ctx, env, table, action)
 	}

@@ -37,6 +37,14 @@ func Bind(ctx context.Context, env *plan.Env, statement ast.Statement, stage Sta
 		return truncate(ctx, env, s)
 	case *ast.Repair:
 		return repair(ctx, env, s)
+	case *ast.Load:
+		return load(ctx, env, s)
+	case *ast.Export:
+		return exportTable(ctx, env, s)
+	case *ast.Import:
+		return importTable(ctx, env, s)
+	case *ast.DFS:
+		return dfs(s), nil
 	case *ast.Analyze:
 		return analyze(ctx, env, s, stage)
 	case *ast.CreateFunction:
