@@ -10,6 +10,7 @@ import (
 	"hs2d/data/catalog"
 	"hs2d/data/sqlerr"
 	"hs2d/data/types"
+	"hs2d/function"
 	"hs2d/plan"
 )
 
@@ -40,6 +41,11 @@ func editColumns(ctx context.Context, env *plan.Env, t *catalog.Table, action as
 	}
 	if err := checkEvolution(env, t, old); err != nil {
 		return err
+	}
+	for _, constraint := range t.Constraints {
+		if err := checkExpression(ctx, env, t, constraint); err != nil {
+			return err
+		}
 	}
 	for _, constraint := range constraints {
 		if err := addConstraint(ctx, env, t, constraint); err != nil {
@@ -131,17 +137,12 @@ func checkEvolution(env *plan.Env, t *catalog.Table, old []catalog.Column) error
 	return adoptSerDeColumns(t)
 }
 
-// widens reports whether Hive converts values of one type to another implicitly. A
-// struct may also gain fields at its end.
+// widens reports whether values of one type convert to another implicitly. A struct
+// may also gain fields at its end.
 func widens(from, to *types.Type) bool {
-	switch {
-	case from.Kind == to.Kind:
-		n := len(from.Children)
-		return n <= len(to.Children) && slices.EqualFunc(from.Children, to.Children[:n], widens)
-	case to.IsText():
-		return from.IsText() || from.IsNumeric() || from.Kind == types.KindDate || from.Kind == types.KindTimestamp
-	case from.IsText():
-		return to.Kind == types.KindDouble || to.Kind == types.KindDecimal
+	if from.Kind != to.Kind {
+		return function.Converts(from, to)
 	}
-	return from.Kind == types.KindVoid || from.IsNumeric() && to.IsNumeric() && from.Kind < to.Kind
+	n := len(from.Children)
+	return n <= len(to.Children) && slices.EqualFunc(from.Children, to.Children[:n], widens)
 }

@@ -26,8 +26,6 @@ func columns(definitions []ast.ColumnDef) []catalog.Column {
 	return list
 }
 
-func sameColumn(a, b catalog.Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }
-
 // checkColumns checks the names and types of a table's columns and partition keys.
 func checkColumns(table *catalog.Table) error {
 	seen := map[string]bool{}

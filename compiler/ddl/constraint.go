@@ -10,6 +10,8 @@ import (
 	"hs2d/compiler/clause"
 	"hs2d/data/catalog"
 	"hs2d/data/sqlerr"
+	"hs2d/data/types"
+	"hs2d/function/cast"
 	"hs2d/plan"
 )
 
@@ -54,7 +56,7 @@ func addConstraint(ctx context.Context, env *plan.Env, t *catalog.Table, written
 	}
 	if written.Expr != nil {
 		constraint.Expression = written.Expr.Source()
-		if err := checkConstraintExpr(ctx, env, t, written); err != nil {
+		if err := checkExpression(ctx, env, t, constraint); err != nil {
 			return err
 		}
 	}
@@ -94,13 +96,25 @@ func dropConstraint(t *catalog.Table, name string) error {
 	return nil
 }
 
-// checkConstraintExpr binds a check as a macro of the table's columns, and a default as one of none.
-func checkConstraintExpr(ctx context.Context, env *plan.Env, t *catalog.Table, written ast.Constraint) error {
-	macro := &plan.Macro{Body: written.Expr.Source()}
-	if written.Kind == ast.Check {
-		for _, column := range t.Columns() {
-			macro.Parameters, macro.Types = append(macro.Parameters, column.Name), append(macro.Types, column.Type)
+// checkExpression checks the condition of a CHECK or the value of a DEFAULT against t's columns.
+func checkExpression(ctx context.Context, env *plan.Env, t *catalog.Table, c catalog.Constraint) error {
+	switch columns := t.Columns(); c.Kind {
+	case catalog.Check:
+		result, err := binder.FormulaType(ctx, env, c.Expression, columns)
+		if err == nil && result.Kind != types.KindBoolean {
+			err = sqlerr.InvalidConstraint.New("expected a boolean but found %s", result)
+		}
+		if err != nil {
+			return fmt.Errorf("%w in CHECK (%s)", err, c.Expression)
+		}
+	case catalog.Default:
+		result, err := binder.FormulaType(ctx, env, c.Expression, nil)
+		if err == nil {
+			_, err = cast.Bind(result, columns[catalog.ColumnIndex(columns, c.Columns[0])].Type, env.FunctionContext())
+		}
+		if err != nil {
+			return fmt.Errorf("%w in DEFAULT %s", err, c.Expression)
 		}
 	}
-	return binder.CheckMacro(ctx, env, "", macro)
+	return nil
 }

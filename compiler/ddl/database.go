@@ -3,7 +3,6 @@ package ddl
 import (
 	"context"
 	"errors"
-	"regexp"
 
 	"hs2d/compiler/ast"
 	"hs2d/compiler/clause"
@@ -12,11 +11,8 @@ import (
 	"hs2d/plan"
 )
 
-// validName is what the metastore takes for the name of a database, table or function.
-var validName = regexp.MustCompile(`^\w{1,128}$`)
-
 func checkName(kind, name string) error {
-	if !validName.MatchString(name) {
+	if !catalog.IsName(name) {
 		return sqlerr.Execution.New("[%s]: is not a valid %s name; use up to 128 ASCII letters, digits and underscores", name, kind)
 	}
 	return nil

@@ -107,8 +107,8 @@ func exchangePartitions(ctx context.Context, env *plan.Env, to *catalog.Table, a
 	if len(names) == 0 {
 		return nil, clause.NotFound(action.Spec)
 	}
-	if from.Type == catalog.View || !slices.EqualFunc(from.Storage.Columns, to.Storage.Columns, sameColumn) ||
-		!slices.EqualFunc(from.PartitionKeys, to.PartitionKeys, sameColumn) {
+	if from.Type == catalog.View || !catalog.SameColumns(from.Storage.Columns, to.Storage.Columns) ||
+		!catalog.SameColumns(from.PartitionKeys, to.PartitionKeys) {
 		return nil, sqlerr.IncompatibleSchemas.New("%s and %s", from.QualifiedName(), to.QualifiedName())
 	}
 	taken, err := env.Catalog.PartitionsByName(ctx, to, names)

@@ -19,7 +19,7 @@ func createTableAs(ctx context.Context, env *plan.Env, table *catalog.Table, s *
 	if s.Columns != nil || slices.ContainsFunc(s.PartitionKeys, func(key ast.ColumnDef) bool { return key.Type != nil }) {
 		return nil, sqlerr.ColumnsWithQuery.New("")
 	}
-	return binder.CreateAs(ctx, env, s.Query, func(columns []catalog.Column) (*catalog.Table, error) {
+	write, err := binder.CreateAs(ctx, env, s.Query, func(columns []catalog.Column) (*catalog.Table, error) {
 		table.Storage.Columns = slices.Clone(columns)
 		for _, column := range columns {
 			if holdsVoid(column.Type) {
@@ -36,6 +36,11 @@ func createTableAs(ctx context.Context, env *plan.Env, table *catalog.Table, s *
 		}
 		return table, setLayout(ctx, env, table, s)
 	})
+	if err != nil {
+		return nil, err
+	}
+	write.Targets[0].IfNotExists = s.IfNotExists
+	return write, nil
 }
 
 func holdsVoid(t *types.Type) bool {
@@ -100,7 +105,7 @@ func defineView(ctx context.Context, env *plan.Env, view *catalog.Table, s *ast.
 
 // replaceView keeps the old view's owner, partitions and other properties.
 func replaceView(ctx context.Context, env *plan.Env, old, view *catalog.Table) (plan.Statement, error) {
-	if !slices.EqualFunc(old.PartitionKeys, view.PartitionKeys, sameColumn) {
+	if !catalog.SameColumns(old.PartitionKeys, view.PartitionKeys) {
 		partitions, err := env.Catalog.PartitionNames(ctx, old)
 		if err != nil {
 			return nil, err

@@ -16,12 +16,6 @@ import (
 	"hs2d/plan"
 )
 
-// impliedProperties have a clause of their own, or would be untrue of a new table.
-var impliedProperties = []string{
-	catalog.CommentProperty, catalog.ExternalProperty, catalog.StatsAccurate,
-	catalog.NumFiles, catalog.NumRows, catalog.RawDataSize, catalog.TotalSize,
-}
-
 // script builds a statement that is shown a line to a row.
 type script struct{ strings.Builder }
 
@@ -140,8 +134,10 @@ func (s *script) format(storage catalog.Storage) {
 }
 
 func (s *script) tableProperties(t *catalog.Table) {
-	keys := slices.DeleteFunc(visibleKeys(t.Properties), func(key string) bool { return slices.Contains(impliedProperties, key) })
-	s.properties("\nTBLPROPERTIES (", t.Properties, keys)
+	properties := catalog.WithoutStatistics(t.Properties)
+	delete(properties, catalog.CommentProperty) // these two have clauses of their own
+	delete(properties, catalog.ExternalProperty)
+	s.properties("\nTBLPROPERTIES (", properties, visibleKeys(properties))
 }
 
 func columnDefinition(t *catalog.Table, c catalog.Column) string {

@@ -87,19 +87,17 @@ func (c change) alterPartitions(ctx context.Context, command *plan.AlterTable) e
 		if stand.Constraints != nil {
 			return sqlerr.Semantic.New("a partition cannot have constraints of its own")
 		}
-		partitions[i].Storage = stand.Storage
+		partitions[i].Storage, partitions[i].Properties = stand.Storage, stand.Properties
 	}
 	return c.AlterPartitions(ctx, table, partitions)
 }
 
 func (c change) edit(table *catalog.Table, command *plan.AlterTable) error {
-	now := strconv.FormatInt(c.env.Now.Unix(), 10)
-	table.Properties["last_modified_by"], table.Properties["last_modified_time"] = c.env.User, now
 	if command.Location != "" {
-		for _, key := range []string{catalog.StatsAccurate, catalog.NumFiles, catalog.NumRows, catalog.RawDataSize, catalog.TotalSize} {
-			delete(table.Properties, key)
-		}
+		table.Properties = catalog.WithoutStatistics(table.Properties)
 	}
+	table.Properties["last_modified_by"] = c.env.User
+	table.Properties["last_modified_time"] = strconv.FormatInt(c.env.Now.Unix(), 10)
 	if err := c.locate(&table.Storage.Location, command.Location); err != nil {
 		return err
 	}
