@@ -18,7 +18,7 @@ var (
 		"Read a number in ORDER BY as a column position.")
 	PositionAlias = declare("hive.groupby.orderby.position.alias", boolean, "false", Session,
 		"Read a number in both GROUP BY and ORDER BY as a column position.")
-	MapredMode = declare("hive.mapred.mode", oneOf("nonstrict", "strict", "nostrict", "unstrict"), "nonstrict", Session,
+	MapredMode = declare("hive.mapred.mode", keyword, "nonstrict", Session,
 		"`strict` turns on every `hive.strict.checks.*` check.")
 	StrictCartesianProduct = declare("hive.strict.checks.cartesian.product", boolean, "false", Session,
 		"Refuse a join with no equality condition.")
@@ -36,7 +36,7 @@ var (
 		"Number of outputs of DISTRIBUTE BY, CLUSTER BY and SORT BY; -1 leaves it to hs2d.").alias("mapred.reduce.tasks")
 	DynamicPartition = declare("hive.exec.dynamic.partition", boolean, "true", Session,
 		"Allow INSERT to take partition values from its rows.")
-	DynamicPartitionMode = declare("hive.exec.dynamic.partition.mode", oneOf("strict", "nonstrict", "nostrict", "unstrict"), "strict", Session,
+	DynamicPartitionMode = declare("hive.exec.dynamic.partition.mode", keyword, "strict", Session,
 		"`strict` demands at least one static partition column; every other value lifts that.")
 	MaxDynamicPartitions = declare("hive.exec.max.dynamic.partitions", integer(0, math.MaxInt), "1000", Session,
 		"Most partitions that one INSERT may write.")

@@ -21,6 +21,9 @@ type kind[T any] struct {
 
 var text = kind[string]{"text", func(s string) (string, error) { return s, nil }}
 
+// keyword is text that is compared without regard to case.
+var keyword = kind[string]{"text", func(s string) (string, error) { return strings.ToLower(s), nil }}
+
 var boolean = kind[bool]{"boolean", func(s string) (bool, error) {
 	switch strings.ToLower(s) {
 	case "true":

@@ -2,6 +2,7 @@ package conf
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -76,6 +77,9 @@ func (s *Settings) Reset(name string) { delete(s.values, canonical(name)) }
 
 // ResetAll returns every setting to its baseline value.
 func (s *Settings) ResetAll() { clear(s.values) }
+
+// Changed yields the settings that were set since the baseline, in no order.
+func (s *Settings) Changed() iter.Seq2[string, string] { return maps.All(s.values) }
 
 // Names returns the sorted names of all settings that are declared or set.
 func (s *Settings) Names() []string {
