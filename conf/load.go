@@ -1,7 +1,6 @@
 package conf
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,7 +16,7 @@ import (
 
 // Sources says where settings come from, besides the environment.
 type Sources struct {
-	// Dir holds the site files. If it is empty, $HS2D_CONF_DIR does, if that is set.
+	// Dir holds the site files, unless it is empty.
 	Dir string
 	// Flags maps the name of a setting to the command-line flag that sets it.
 	Flags map[string]*pflag.Flag
@@ -30,7 +29,7 @@ var siteFiles = []string{"core-site.xml", "hive-site.xml", "hiveserver2-site.xml
 // Load reads settings. A flag wins over an override, that over the environment,
 // and that over the site files. Values may hold ${...} references.
 func Load(sources Sources) (*Settings, error) {
-	values, err := readSiteFiles(cmp.Or(sources.Dir, os.Getenv("HS2D_CONF_DIR")))
+	values, err := readSiteFiles(sources.Dir)
 	if err != nil {
 		return nil, err
 	}

@@ -78,6 +78,12 @@ func (s *Settings) Reset(name string) { delete(s.values, canonical(name)) }
 // ResetAll returns every setting to its baseline value.
 func (s *Settings) ResetAll() { clear(s.values) }
 
+// IsChanged reports whether a setting was set since the baseline.
+func (s *Settings) IsChanged(name string) bool {
+	_, ok := s.values[canonical(name)]
+	return ok
+}
+
 // Changed yields the settings that were set since the baseline, in no order.
 func (s *Settings) Changed() iter.Seq2[string, string] { return maps.All(s.values) }
 

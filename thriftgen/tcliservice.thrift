@@ -286,6 +286,14 @@ struct ColumnsRequest {
   5: optional string column
 }
 
+struct CrossReferenceRequest {
+  1: required SessionHandle session
+  3: optional string parentSchema = ""
+  4: optional string parentTable = ""
+  6: optional string childSchema = ""
+  7: optional string childTable = ""
+}
+
 service TCLIService {
   OpenSessionReply OpenSession(1: required OpenSessionRequest request)
   StatusReply CloseSession(1: required SessionRequest request)
@@ -308,7 +316,7 @@ service TCLIService {
   OperationReply GetColumns(1: required ColumnsRequest request)
   OperationReply GetFunctions(1: required SearchRequest request)
   OperationReply GetPrimaryKeys(1: required SearchRequest request)
-  OperationReply GetCrossReference(1: required SessionRequest request)
+  OperationReply GetCrossReference(1: required CrossReferenceRequest request)
 
   StatusReply GetDelegationToken(1: required SessionRequest request)
   StatusReply CancelDelegationToken(1: required SessionRequest request)

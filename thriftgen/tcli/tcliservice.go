@@ -8416,6 +8416,359 @@ func (p *ColumnsRequest) Validate() error {
 	return nil
 }
 
+// Attributes:
+//   - Session
+//   - ParentSchema
+//   - ParentTable
+//   - ChildSchema
+//   - ChildTable
+type CrossReferenceRequest struct {
+	Session *SessionHandle `thrift:"session,1,required" db:"session" json:"session"`
+	// unused field # 2
+	ParentSchema string `thrift:"parentSchema,3" db:"parentSchema" json:"parentSchema"`
+	ParentTable  string `thrift:"parentTable,4" db:"parentTable" json:"parentTable"`
+	// unused field # 5
+	ChildSchema string `thrift:"childSchema,6" db:"childSchema" json:"childSchema"`
+	ChildTable  string `thrift:"childTable,7" db:"childTable" json:"childTable"`
+}
+
+func NewCrossReferenceRequest() *CrossReferenceRequest {
+	return &CrossReferenceRequest{}
+}
+
+var CrossReferenceRequest_Session_DEFAULT *SessionHandle
+
+func (p *CrossReferenceRequest) GetSession() *SessionHandle {
+	if !p.IsSetSession() {
+		return CrossReferenceRequest_Session_DEFAULT
+	}
+	return p.Session
+}
+
+var CrossReferenceRequest_ParentSchema_DEFAULT string = ""
+
+func (p *CrossReferenceRequest) GetParentSchema() string {
+	return p.ParentSchema
+}
+
+var CrossReferenceRequest_ParentTable_DEFAULT string = ""
+
+func (p *CrossReferenceRequest) GetParentTable() string {
+	return p.ParentTable
+}
+
+var CrossReferenceRequest_ChildSchema_DEFAULT string = ""
+
+func (p *CrossReferenceRequest) GetChildSchema() string {
+	return p.ChildSchema
+}
+
+var CrossReferenceRequest_ChildTable_DEFAULT string = ""
+
+func (p *CrossReferenceRequest) GetChildTable() string {
+	return p.ChildTable
+}
+
+func (p *CrossReferenceRequest) IsSetSession() bool {
+	return p.Session != nil
+}
+
+func (p *CrossReferenceRequest) IsSetParentSchema() bool {
+	return p.ParentSchema != CrossReferenceRequest_ParentSchema_DEFAULT
+}
+
+func (p *CrossReferenceRequest) IsSetParentTable() bool {
+	return p.ParentTable != CrossReferenceRequest_ParentTable_DEFAULT
+}
+
+func (p *CrossReferenceRequest) IsSetChildSchema() bool {
+	return p.ChildSchema != CrossReferenceRequest_ChildSchema_DEFAULT
+}
+
+func (p *CrossReferenceRequest) IsSetChildTable() bool {
+	return p.ChildTable != CrossReferenceRequest_ChildTable_DEFAULT
+}
+
+func (p *CrossReferenceRequest) Read(ctx context.Context, iprot thrift.TProtocol) error {
+	if _, err := iprot.ReadStructBegin(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read error: ", p), err)
+	}
+
+	var issetSession bool = false
+
+	for {
+		_, fieldTypeId, fieldId, err := iprot.ReadFieldBegin(ctx)
+		if err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T field %d read error: ", p, fieldId), err)
+		}
+		if fieldTypeId == thrift.STOP {
+			break
+		}
+		switch fieldId {
+		case 1:
+			if fieldTypeId == thrift.STRUCT {
+				if err := p.ReadField1(ctx, iprot); err != nil {
+					return err
+				}
+				issetSession = true
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 3:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField3(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 4:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField4(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 6:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField6(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		case 7:
+			if fieldTypeId == thrift.STRING {
+				if err := p.ReadField7(ctx, iprot); err != nil {
+					return err
+				}
+			} else {
+				if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+					return err
+				}
+			}
+		default:
+			if err := iprot.Skip(ctx, fieldTypeId); err != nil {
+				return err
+			}
+		}
+		if err := iprot.ReadFieldEnd(ctx); err != nil {
+			return err
+		}
+	}
+	if err := iprot.ReadStructEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T read struct end error: ", p), err)
+	}
+	if !issetSession {
+		return thrift.NewTProtocolExceptionWithType(thrift.INVALID_DATA, fmt.Errorf("Required field Session is not set"))
+	}
+	return nil
+}
+
+func (p *CrossReferenceRequest) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
+	p.Session = &SessionHandle{}
+	if err := p.Session.Read(ctx, iprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Session), err)
+	}
+	return nil
+}
+
+func (p *CrossReferenceRequest) ReadField3(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 3: ", err)
+	} else {
+		p.ParentSchema = v
+	}
+	return nil
+}
+
+func (p *CrossReferenceRequest) ReadField4(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 4: ", err)
+	} else {
+		p.ParentTable = v
+	}
+	return nil
+}
+
+func (p *CrossReferenceRequest) ReadField6(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 6: ", err)
+	} else {
+		p.ChildSchema = v
+	}
+	return nil
+}
+
+func (p *CrossReferenceRequest) ReadField7(ctx context.Context, iprot thrift.TProtocol) error {
+	if v, err := iprot.ReadString(ctx); err != nil {
+		return thrift.PrependError("error reading field 7: ", err)
+	} else {
+		p.ChildTable = v
+	}
+	return nil
+}
+
+func (p *CrossReferenceRequest) Write(ctx context.Context, oprot thrift.TProtocol) error {
+	if err := oprot.WriteStructBegin(ctx, "CrossReferenceRequest"); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write struct begin error: ", p), err)
+	}
+	if p != nil {
+		if err := p.writeField1(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField3(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField4(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField6(ctx, oprot); err != nil {
+			return err
+		}
+		if err := p.writeField7(ctx, oprot); err != nil {
+			return err
+		}
+	}
+	if err := oprot.WriteFieldStop(ctx); err != nil {
+		return thrift.PrependError("write field stop error: ", err)
+	}
+	if err := oprot.WriteStructEnd(ctx); err != nil {
+		return thrift.PrependError("write struct stop error: ", err)
+	}
+	return nil
+}
+
+func (p *CrossReferenceRequest) writeField1(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if err := oprot.WriteFieldBegin(ctx, "session", thrift.STRUCT, 1); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field begin error 1:session: ", p), err)
+	}
+	if err := p.Session.Write(ctx, oprot); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T error writing struct: ", p.Session), err)
+	}
+	if err := oprot.WriteFieldEnd(ctx); err != nil {
+		return thrift.PrependError(fmt.Sprintf("%T write field end error 1:session: ", p), err)
+	}
+	return err
+}
+
+func (p *CrossReferenceRequest) writeField3(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetParentSchema() {
+		if err := oprot.WriteFieldBegin(ctx, "parentSchema", thrift.STRING, 3); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 3:parentSchema: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(p.ParentSchema)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.parentSchema (3) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 3:parentSchema: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *CrossReferenceRequest) writeField4(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetParentTable() {
+		if err := oprot.WriteFieldBegin(ctx, "parentTable", thrift.STRING, 4); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 4:parentTable: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(p.ParentTable)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.parentTable (4) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 4:parentTable: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *CrossReferenceRequest) writeField6(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetChildSchema() {
+		if err := oprot.WriteFieldBegin(ctx, "childSchema", thrift.STRING, 6); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 6:childSchema: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(p.ChildSchema)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.childSchema (6) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 6:childSchema: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *CrossReferenceRequest) writeField7(ctx context.Context, oprot thrift.TProtocol) (err error) {
+	if p.IsSetChildTable() {
+		if err := oprot.WriteFieldBegin(ctx, "childTable", thrift.STRING, 7); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field begin error 7:childTable: ", p), err)
+		}
+		if err := oprot.WriteString(ctx, string(p.ChildTable)); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T.childTable (7) field write error: ", p), err)
+		}
+		if err := oprot.WriteFieldEnd(ctx); err != nil {
+			return thrift.PrependError(fmt.Sprintf("%T write field end error 7:childTable: ", p), err)
+		}
+	}
+	return err
+}
+
+func (p *CrossReferenceRequest) Equals(other *CrossReferenceRequest) bool {
+	if p == other {
+		return true
+	} else if p == nil || other == nil {
+		return false
+	}
+	if !p.Session.Equals(other.Session) {
+		return false
+	}
+	if p.ParentSchema != other.ParentSchema {
+		return false
+	}
+	if p.ParentTable != other.ParentTable {
+		return false
+	}
+	if p.ChildSchema != other.ChildSchema {
+		return false
+	}
+	if p.ChildTable != other.ChildTable {
+		return false
+	}
+	return true
+}
+
+func (p *CrossReferenceRequest) String() string {
+	if p == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("CrossReferenceRequest(%+v)", *p)
+}
+
+func (p *CrossReferenceRequest) LogValue() slog.Value {
+	if p == nil {
+		return slog.AnyValue(nil)
+	}
+	v := thrift.SlogTStructWrapper{
+		Type:  "*tcli.CrossReferenceRequest",
+		Value: p,
+	}
+	return slog.AnyValue(v)
+}
+
+var _ slog.LogValuer = (*CrossReferenceRequest)(nil)
+
+func (p *CrossReferenceRequest) Validate() error {
+	return nil
+}
+
 type TCLIService interface {
 	// Parameters:
 	//  - Request
@@ -8496,7 +8849,7 @@ type TCLIService interface {
 	// Parameters:
 	//  - Request
 	//
-	GetCrossReference(ctx context.Context, request *SessionRequest) (_r *OperationReply, _err error)
+	GetCrossReference(ctx context.Context, request *CrossReferenceRequest) (_r *OperationReply, _err error)
 	// Parameters:
 	//  - Request
 	//
@@ -8890,7 +9243,7 @@ func (p *TCLIServiceClient) GetPrimaryKeys(ctx context.Context, request *SearchR
 
 // Parameters:
 //   - Request
-func (p *TCLIServiceClient) GetCrossReference(ctx context.Context, request *SessionRequest) (_r *OperationReply, _err error) {
+func (p *TCLIServiceClient) GetCrossReference(ctx context.Context, request *CrossReferenceRequest) (_r *OperationReply, _err error) {
 	var _args105 TCLIServiceGetCrossReferenceArgs
 	_args105.Request = request
 	var _result107 TCLIServiceGetCrossReferenceResult
@@ -16241,16 +16594,16 @@ var _ slog.LogValuer = (*TCLIServiceGetPrimaryKeysResult)(nil)
 // Attributes:
 //   - Request
 type TCLIServiceGetCrossReferenceArgs struct {
-	Request *SessionRequest `thrift:"request,1,required" db:"request" json:"request"`
+	Request *CrossReferenceRequest `thrift:"request,1,required" db:"request" json:"request"`
 }
 
 func NewTCLIServiceGetCrossReferenceArgs() *TCLIServiceGetCrossReferenceArgs {
 	return &TCLIServiceGetCrossReferenceArgs{}
 }
 
-var TCLIServiceGetCrossReferenceArgs_Request_DEFAULT *SessionRequest
+var TCLIServiceGetCrossReferenceArgs_Request_DEFAULT *CrossReferenceRequest
 
-func (p *TCLIServiceGetCrossReferenceArgs) GetRequest() *SessionRequest {
+func (p *TCLIServiceGetCrossReferenceArgs) GetRequest() *CrossReferenceRequest {
 	if !p.IsSetRequest() {
 		return TCLIServiceGetCrossReferenceArgs_Request_DEFAULT
 	}
@@ -16307,7 +16660,7 @@ func (p *TCLIServiceGetCrossReferenceArgs) Read(ctx context.Context, iprot thrif
 }
 
 func (p *TCLIServiceGetCrossReferenceArgs) ReadField1(ctx context.Context, iprot thrift.TProtocol) error {
-	p.Request = &SessionRequest{}
+	p.Request = &CrossReferenceRequest{}
 	if err := p.Request.Read(ctx, iprot); err != nil {
 		return thrift.PrependError(fmt.Sprintf("%T error reading struct: ", p.Request), err)
 	}
