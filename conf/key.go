@@ -16,13 +16,6 @@ const (
 	Server
 )
 
-func (s Scope) String() string {
-	if s == Server {
-		return "server"
-	}
-	return "session"
-}
-
 // Declaration describes a setting, whatever its type.
 type Declaration struct {
 	Name    string

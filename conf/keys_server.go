@@ -23,9 +23,9 @@ var (
 	Workers = declare("hs2d.workers", integer(0, 4096), "0", Server,
 		"Threads that run queries; 0 for one per core.")
 	MemoryLimit = declare("hs2d.memory.limit", memoryShare, "50%", Server,
-		"Memory that all running queries may hold. A percentage is of the machine or container.")
+		"Memory for all running queries and the cache together. A percentage is of the machine or container.")
 	CacheSize = declare("hs2d.cache.size", memoryShare, "20%", Server,
-		"Memory for decoded columns; 0 turns the cache off.")
+		"Most memory for decoded columns, which give way to queries; 0 turns the cache off.")
 )
 
 // The network.

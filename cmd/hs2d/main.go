@@ -1,0 +1,96 @@
+// Command hs2d is a HiveServer2-compatible warehouse: the server, a SQL shell and
+// the metastore's schema tool. This package holds only flags and wiring.
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"hs2d/conf"
+	"hs2d/session"
+)
+
+func main() {
+	err := newCommand().Execute()
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "hs2d:", err)
+	if errors.Is(err, session.ErrCanceled) {
+		os.Exit(130)
+	}
+	os.Exit(1)
+}
+
+func newCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "hs2d",
+		Short:         "A HiveServer2-compatible warehouse",
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	var common commonFlags
+	flags := root.PersistentFlags()
+	flags.String("data-dir", conf.DataDir.Default, "`folder` of the embedded metastore and the tables")
+	flags.StringVar(&common.confDir, "conf-dir", "", "`folder` of hive-site.xml and core-site.xml (default $HS2D_CONF_DIR)")
+	flags.StringArrayVar(&common.overrides, "hiveconf", nil, "set a setting, as `name=value` (repeatable)")
+	root.AddCommand(serveCommand(&common), sqlCommand(&common), schemaCommand(&common), &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "hs2d version", root.Version)
+			return err
+		},
+	})
+	return root
+}
+
+func version() string {
+	module := "(devel)"
+	if build, ok := debug.ReadBuildInfo(); ok {
+		module = cmp.Or(build.Main.Version, module)
+	}
+	return fmt.Sprintf("%s (%s %s/%s)", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+// commonFlags are those of every command.
+type commonFlags struct {
+	confDir   string
+	overrides []string
+}
+
+func (c *commonFlags) siteDir() string { return cmp.Or(c.confDir, os.Getenv("HS2D_CONF_DIR")) }
+
+func (c *commonFlags) settings(cmd *cobra.Command) (*conf.Settings, error) {
+	return conf.Load(conf.Sources{Dir: c.siteDir(), Overrides: c.overrides, Flags: map[string]*pflag.Flag{
+		conf.DataDir.Name:              cmd.Flag("data-dir"),
+		conf.Port.Name:                 cmd.Flag("port"),
+		conf.BindHost.Name:             cmd.Flag("bind"),
+		conf.AllowUnauthenticated.Name: cmd.Flag("allow-unauthenticated"),
+	}})
+}
+
+// newLogger logs to standard error, from the given level unless the settings name one.
+func newLogger(cmd *cobra.Command, settings *conf.Settings, level zapcore.Level) *zap.Logger {
+	if conf.LogLevel.IsSet(settings) {
+		level, _ = zapcore.ParseLevel(conf.LogLevel.Get(settings)) // the setting admits only levels
+	}
+	fields := zap.NewProductionEncoderConfig()
+	fields.EncodeTime, fields.EncodeDuration = zapcore.ISO8601TimeEncoder, zapcore.StringDurationEncoder
+	encoder := zapcore.NewConsoleEncoder(fields)
+	if conf.LogFormat.Get(settings) == "json" {
+		encoder = zapcore.NewJSONEncoder(fields)
+	}
+	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(cmd.ErrOrStderr())), level))
+}

@@ -1,0 +1,11 @@
+// Package integration tests hs2d as a whole: the built program, with real clients
+// and real metastore servers, and the rules that span the repository.
+//
+// A test whose client or server is missing is skipped, unless CI=true. .ci/run
+// installs them all and names them in the environment:
+//
+//	HS2D_TEST_JARS         folder with the jars of beeline and the Hive JDBC driver
+//	HS2D_TEST_PYTHON       a Python with PyHive, impyla and SQLAlchemy
+//	HS2D_TEST_MYSQL_URL    JDBC URL of a MySQL server, with a user who may create databases
+//	HS2D_TEST_MARIADB_URL  the same for MariaDB
+package integration

@@ -1,0 +1,137 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/apache/thrift/lib/go/thrift"
+	"go.uber.org/zap"
+
+	"hs2d/conf"
+	"hs2d/session"
+)
+
+// Server accepts clients and passes their calls to a session manager.
+type Server struct {
+	settings  *conf.Settings
+	log       *zap.Logger
+	tls       *tls.Config // nil unless TLS is demanded
+	limits    *thrift.TConfiguration
+	listeners []net.Listener
+
+	sessions    *session.Manager
+	http        *handoff
+	connections atomic.Int64
+}
+
+// Listen checks the network and security settings and opens the ports. Clients
+// that connect from now on are answered once Serve runs.
+func Listen(settings *conf.Settings, log *zap.Logger) (*Server, error) {
+	address, err := net.ResolveIPAddr("ip", conf.BindHost.Get(settings))
+	if err != nil {
+		return nil, fmt.Errorf("resolving the address to listen on: %w", err)
+	}
+	if err := checkExposure(settings, address.IP); err != nil {
+		return nil, err
+	}
+	largest := int32(min(conf.MaxMessageSize.Get(settings), math.MaxInt32))
+	s := &Server{settings: settings, log: log, limits: &thrift.TConfiguration{MaxMessageSize: largest, MaxFrameSize: largest}}
+	if s.tls, err = loadTLS(settings); err != nil {
+		return nil, err
+	}
+	ports := []int{conf.Port.Get(settings)}
+	if second := conf.HTTPPort.Get(settings); conf.TransportMode.Get(settings) != "binary" && second != ports[0] {
+		ports = append(ports, second)
+	}
+	for _, port := range ports {
+		listener, err := net.Listen("tcp", net.JoinHostPort(address.String(), strconv.Itoa(port)))
+		if err != nil {
+			s.Close()
+			return nil, err
+		}
+		s.listeners = append(s.listeners, listener)
+	}
+	return s, nil
+}
+
+// checkExposure refuses to serve with less protection than the settings ask for,
+// or more widely than their author is sure to have meant.
+func checkExposure(settings *conf.Settings, ip net.IP) error {
+	if mode := strings.ToUpper(conf.Authentication.Get(settings)); mode != "NONE" && mode != "NOSASL" {
+		return fmt.Errorf("%s=%s is not supported; hs2d offers NONE and NOSASL", conf.Authentication.Name, mode)
+	}
+	const authorization = "hive.security.authorization.enabled"
+	if value, _ := settings.Get(authorization); strings.EqualFold(strings.TrimSpace(value), "true") {
+		return fmt.Errorf("%s=true is not supported; hs2d checks no privileges", authorization)
+	}
+	if !ip.IsLoopback() && !conf.AllowUnauthenticated.Get(settings) {
+		return fmt.Errorf("listening on '%s' would let anybody who reaches it act as any user, since no password is checked; "+
+			"add --allow-unauthenticated if that is what you want", conf.BindHost.Get(settings))
+	}
+	return nil
+}
+
+func loadTLS(settings *conf.Settings) (*tls.Config, error) {
+	certificate, key := conf.TLSCertificate.Get(settings), conf.TLSKey.Get(settings)
+	switch demanded := conf.UseTLS.Get(settings); {
+	case !demanded && certificate == "" && key == "":
+		return nil, nil
+	case !demanded || certificate == "" || key == "":
+		return nil, fmt.Errorf("TLS needs all of %s=true, %s and %s (PEM files; a Java key store is not read)",
+			conf.UseTLS.Name, conf.TLSCertificate.Name, conf.TLSKey.Name)
+	}
+	pair, err := tls.LoadX509KeyPair(certificate, key)
+	if err != nil {
+		return nil, fmt.Errorf("loading the TLS certificate: %w", err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
+}
+
+// Addr returns the address of the main port.
+func (s *Server) Addr() *net.TCPAddr { return s.listeners[0].Addr().(*net.TCPAddr) }
+
+// Close gives the ports back. Serve does so itself.
+func (s *Server) Close() {
+	for _, listener := range s.listeners {
+		_ = listener.Close()
+	}
+}
+
+// Serve answers clients until ctx ends. It then drops every connection and
+// returns when their calls have ended.
+func (s *Server) Serve(ctx context.Context, sessions *session.Manager) {
+	s.sessions, s.http = sessions, newHandoff(ctx, s.Addr())
+	var running sync.WaitGroup
+	running.Go(func() { s.serveHTTP(ctx) })
+	for _, listener := range s.listeners {
+		s.log.Info("listening", zap.Stringer("address", listener.Addr()), zap.Bool("tls", s.tls != nil))
+		running.Go(func() { s.accept(ctx, listener, &running) })
+	}
+	<-ctx.Done()
+	s.Close()
+	running.Wait()
+}
+
+func (s *Server) accept(ctx context.Context, listener net.Listener, running *sync.WaitGroup) {
+	for {
+		socket, err := listener.Accept()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil: // out of file descriptors, for one
+			s.log.Warn("cannot accept a connection", zap.Error(err))
+			time.Sleep(100 * time.Millisecond)
+		default:
+			running.Go(func() { s.serveConnection(ctx, socket) })
+		}
+	}
+}

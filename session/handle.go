@@ -1,0 +1,87 @@
+package session
+
+import (
+	"crypto/rand"
+	"crypto/subtle"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// Handle is what a client holds of a session or an operation. The ID appears in
+// logs; only the client knows the secret.
+type Handle struct {
+	ID     uuid.UUID
+	Secret [16]byte
+}
+
+func newHandle() Handle {
+	handle := Handle{ID: uuid.New()}
+	_, _ = rand.Read(handle.Secret[:]) // never fails
+	return handle
+}
+
+// registry finds objects by handle.
+type registry[T any] struct {
+	mu      sync.Mutex
+	entries map[uuid.UUID]registered[T]
+}
+
+type registered[T any] struct {
+	secret [16]byte
+	object *T
+}
+
+func (r *registry[T]) add(handle Handle, object *T) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.entries == nil {
+		r.entries = map[uuid.UUID]registered[T]{}
+	}
+	r.entries[handle.ID] = registered[T]{handle.Secret, object}
+}
+
+func (r *registry[T]) remove(handle Handle) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.entries, handle.ID)
+}
+
+func (r *registry[T]) find(handle Handle) *T {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if entry := r.entries[handle.ID]; subtle.ConstantTimeCompare(entry.secret[:], handle.Secret[:]) == 1 {
+		return entry.object
+	}
+	return nil
+}
+
+func (r *registry[T]) len() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.entries)
+}
+
+func (r *registry[T]) all() []*T {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	objects := make([]*T, 0, len(r.entries))
+	for _, entry := range r.entries {
+		objects = append(objects, entry.object)
+	}
+	return objects
+}
+
+// activity remembers when something was last used.
+type activity struct {
+	last atomic.Pointer[time.Time]
+}
+
+func (a *activity) touch() { a.last.Store(new(time.Now())) }
+
+// idleFor reports whether the last use was over limit ago. A limit of 0 is none.
+func (a *activity) idleFor(limit time.Duration, now time.Time) bool {
+	return limit > 0 && now.Sub(*a.last.Load()) > limit
+}

@@ -1,0 +1,59 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"hs2d/function"
+	"hs2d/function/builtin"
+	"hs2d/runtime/warehouse"
+	"hs2d/session/metadata"
+)
+
+// List answers a metadata call. The operation that it returns has finished.
+func (s *Session) List(ctx context.Context, listing metadata.Listing) (*Operation, error) {
+	op, err := s.begin(listing.Name, s.Settings(), 0)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := op.launch(ctx, func() (work, error) {
+		op.expect(listing.Columns)
+		rows, err := listing.Rows(op.ctx, catalogView{s.warehouse, s.copyState().Functions})
+		return op.deliver(rows), err
+	}); err != nil {
+		return nil, err
+	}
+	op.Wait(ctx)
+	return op, nil
+}
+
+// catalogView is a session's [metadata.Source].
+type catalogView struct {
+	*warehouse.Session
+	temporaryFunctions map[string]string
+}
+
+func (v catalogView) Routines(ctx context.Context) ([]metadata.Routine, error) {
+	permanent, err := v.Functions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var routines []metadata.Routine
+	add := func(name string, f *function.Function) {
+		if f != nil {
+			routines = append(routines, metadata.Routine{Name: name, Class: f.Class, Help: f.Doc, GivesTable: f.Table != nil})
+		}
+	}
+	for _, name := range builtin.Names() {
+		add(name, builtin.Lookup(name))
+	}
+	for _, f := range permanent {
+		add(f.Database+"."+f.Name, builtin.ByClass(f.Class))
+	}
+	for name, class := range v.temporaryFunctions {
+		add(name, builtin.ByClass(class))
+	}
+	slices.SortStableFunc(routines, func(a, b metadata.Routine) int { return strings.Compare(a.Name, b.Name) })
+	return routines, nil
+}

@@ -1,0 +1,143 @@
+package session
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"hs2d/conf"
+	"hs2d/runtime/exec"
+	"hs2d/runtime/warehouse"
+)
+
+// Config says what a manager serves, and to whom.
+type Config struct {
+	Settings *conf.Settings
+	Log      *zap.Logger
+	// AllowPaths are the folders of this machine that statements may reach, besides
+	// the default file system. PrivatePaths are out of reach even inside them.
+	AllowPaths, PrivatePaths []string
+	// Embedded says that the one user owns the process, and so may reach all its
+	// files and environment variables.
+	Embedded bool
+}
+
+// Manager holds the open sessions and what they share.
+type Manager struct {
+	settings   *conf.Settings
+	embedded   bool
+	scratchDir string
+	log, audit *zap.Logger
+	warehouse  *warehouse.Warehouse
+	engine     *exec.Engine
+
+	sessions   registry[Session]
+	operations registry[Operation]
+	stopExpiry context.CancelFunc
+	expiring   sync.WaitGroup
+}
+
+// Start opens the warehouse and starts the engine.
+func Start(ctx context.Context, config Config) (*Manager, error) {
+	settings := config.Settings.Baseline()
+	m := &Manager{
+		settings: settings, embedded: config.Embedded, log: config.Log, audit: config.Log.Named("audit"),
+		scratchDir: filepath.Join(conf.DataDir.Get(settings), "scratch"),
+	}
+	var err error
+	m.warehouse, err = warehouse.Open(ctx, warehouse.Options{
+		Settings: settings, AllowPaths: config.AllowPaths, Private: config.PrivatePaths, Unconfined: config.Embedded, Log: config.Log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(m.scratchDir, 0o700); err != nil {
+		_ = m.warehouse.Close()
+		return nil, err
+	}
+	m.engine = exec.New(exec.Config{
+		Workers: conf.Workers.Get(settings), MemoryLimit: conf.MemoryLimit.Get(settings),
+		CacheSize: conf.CacheSize.Get(settings), SpillDir: m.scratchDir, Crashed: m.logPanic,
+	})
+	ctx, m.stopExpiry = context.WithCancel(context.Background())
+	if !m.embedded {
+		m.expiring.Go(func() { m.expireUntil(ctx) })
+	}
+	return m, nil
+}
+
+func (m *Manager) logPanic(err error, stack []byte) {
+	m.log.Error("a statement panicked", zap.Error(err), zap.ByteString("stack", stack))
+}
+
+// Close stops every statement, closes every session and then the warehouse.
+func (m *Manager) Close() error {
+	m.stopExpiry()
+	m.expiring.Wait()
+	var closing sync.WaitGroup
+	for _, s := range m.sessions.all() {
+		closing.Go(s.Close)
+	}
+	closing.Wait()
+	return m.warehouse.Close()
+}
+
+// Session returns the session of a handle, and counts that as a use.
+func (m *Manager) Session(handle Handle) (*Session, error) {
+	s := m.sessions.find(handle)
+	if s == nil {
+		return nil, ErrUnknownSession
+	}
+	s.used.touch()
+	return s, nil
+}
+
+// Operation returns the operation of a handle, and counts that as a use.
+func (m *Manager) Operation(handle Handle) (*Operation, error) {
+	op := m.operations.find(handle)
+	if op == nil {
+		return nil, ErrUnknownOperation
+	}
+	op.touch()
+	return op, nil
+}
+
+func (m *Manager) expireUntil(ctx context.Context) {
+	interval := time.Minute
+	for _, limit := range []time.Duration{conf.IdleSessionTimeout.Get(m.settings), conf.IdleOperationTimeout.Get(m.settings)} {
+		if limit > 0 {
+			interval = min(interval, limit/2)
+		}
+	}
+	for ticks := time.Tick(interval); ; {
+		select {
+		case now := <-ticks:
+			m.expire(now)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// expire closes what has been idle for too long. What is running is not idle.
+func (m *Manager) expire(now time.Time) {
+	busy := map[*Session]bool{}
+	operationLimit, sessionLimit := conf.IdleOperationTimeout.Get(m.settings), conf.IdleSessionTimeout.Get(m.settings)
+	for _, op := range m.operations.all() {
+		if op.Status().State == Running {
+			busy[op.Session] = true
+		} else if op.used.idleFor(operationLimit, now) {
+			op.Close()
+		}
+	}
+	for _, s := range m.sessions.all() {
+		if !busy[s] && s.used.idleFor(sessionLimit, now) {
+			s.audit.Info("session expired")
+			s.Close()
+		}
+	}
+}
