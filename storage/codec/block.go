@@ -62,8 +62,10 @@ func decompressSnappy(dst, src []byte, limit int) ([]byte, error) {
 	case size > maxSnappyRatio*len(src):
 		return nil, s2.ErrCorrupt
 	}
-	grown, space := room(dst, size)
-	_, err = s2.Decode(space, src)
+	grown, space := room(dst, size+snappySlack)
+	if !decodeSnappyQuickly(space[:size], src) {
+		_, err = s2.Decode(space, src)
+	}
 	return grown[:len(dst)+size], err
 }
 

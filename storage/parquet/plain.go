@@ -15,7 +15,7 @@ import (
 
 // padding is the spare capacity behind all data that is decoded, so that a decoder may load
 // whole words and vectors at its end.
-const padding = 64
+const padding = 128
 
 func padded(data []byte) []byte { return append(make([]byte, 0, len(data)+padding), data...) }
 
