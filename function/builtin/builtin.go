@@ -13,13 +13,19 @@ import (
 	"hs2d/function/collection"
 	"hs2d/function/conditional"
 	"hs2d/function/datetime"
+	"hs2d/function/encoding"
+	"hs2d/function/environment"
 	"hs2d/function/hashing"
+	"hs2d/function/json"
+	"hs2d/function/mask"
 	"hs2d/function/maths"
 	"hs2d/function/operator"
 	"hs2d/function/pattern"
 	"hs2d/function/syntax"
 	"hs2d/function/table"
 	"hs2d/function/text"
+	"hs2d/function/url"
+	"hs2d/function/xml"
 )
 
 // family is a sub-package's declarations, and their heading in the manual.
@@ -37,7 +43,10 @@ var families = []family{
 	{"Patterns", pattern.Functions},
 	{"Dates and times", datetime.Functions},
 	{"Arrays, maps and structs", collection.Functions},
-	{"Hashes", hashing.Functions},
+	{"JSON, XML and URLs", slices.Concat(json.Functions, xml.Functions, url.Functions)},
+	{"Hashes, ciphers and encodings", slices.Concat(hashing.Functions, encoding.Functions)},
+	{"Masks", mask.Functions},
+	{"The session, and Java methods", environment.Functions},
 	{"Aggregates", slices.Concat(aggregate.Functions, syntax.Grouping)},
 	{"Window functions", syntax.Windows},
 	{"Table functions", table.Functions},

@@ -8,6 +8,7 @@ import (
 	"hs2d/data/value"
 	"hs2d/data/wide"
 	"hs2d/function"
+	"hs2d/function/maths"
 )
 
 var trunc = &function.Function{
@@ -15,8 +16,11 @@ var trunc = &function.Function{
 	Usage: "trunc(date, unit), trunc(number[, places])",
 	Doc: "Returns, as text, the first day of the date's year ('YEAR', 'YYYY', 'YY'), quarter ('QUARTER', 'Q') or " +
 		"month ('MONTH', 'MON', 'MM'). Of a number, it drops the digits after so many decimal places.",
-	Examples: []function.Example{{SQL: "trunc('2021-08-19', 'Q')", Want: "2021-07-01"}},
+	Examples: []function.Example{{SQL: "trunc('2021-08-19', 'Q')", Want: "2021-07-01"}, {SQL: "trunc(2.718, 2)", Want: "2.71"}},
 	Scalar: func(call function.Call) (*function.Scalar, error) {
+		if len(call.Args) > 0 && call.Args[0].Type.IsNumeric() {
+			return maths.BindTrunc(call)
+		}
 		return signature{
 			args: function.Takes(types.Date, types.String), result: types.String, kernel: function.BinaryText(appendTruncated),
 		}.bind(call)

@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
-	"errors"
 
-	"hs2d/data/sqlerr"
 	"hs2d/data/types"
-	"hs2d/data/vector"
 	"hs2d/function"
 )
 
@@ -23,29 +20,23 @@ var aesEncrypt = &function.Function{
 var aesDecrypt = &function.Function{
 	Name: "aes_decrypt", Class: function.GenericUDF + "GenericUDFAesDecrypt",
 	Usage: "aes_decrypt(binary, key)",
-	Doc:   "Undoes aes_encrypt. Data that the key does not fit is an error.",
+	Doc:   "Undoes aes_encrypt. Data that the key does not fit gives NULL.",
 	Examples: []function.Example{{
 		SQL: "cast(aes_decrypt(unbase64('1UKyW6pvaO76MNZFRzQioA=='), 'abcdefghijklmnop') as string)", Want: "secret",
 	}},
 	Scalar: ciphering(decrypt),
 }
 
-func ciphering(apply func(dst, data []byte, block cipher.Block) ([]byte, error)) func(function.Call) (*function.Scalar, error) {
+func ciphering(apply func(dst, data []byte, block cipher.Block) ([]byte, bool)) func(function.Call) (*function.Scalar, error) {
 	newKernel := func() function.Kernel {
 		blocks := function.NewMemo(func(key string) (cipher.Block, error) { return aes.NewCipher([]byte(key)) })
-		return function.EachRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
-			block, badKey := blocks.Get(args[1].StringAt(i))
+		return function.BinaryText(func(dst, data []byte, key string) ([]byte, bool) {
+			block, badKey := blocks.Get(key)
 			if badKey != nil {
-				out.SetNull(i)
-				return nil
+				return dst, false
 			}
-			grown, err := apply(out.Bytes, args[0].BytesAt(i), block)
-			if err != nil {
-				return sqlerr.Execution.New("%w", err)
-			}
-			out.SetAppended(i, grown)
-			return nil
-		})
+			return apply(dst, data, block)
+		})()
 	}
 	return function.Counted(2, 2, func(call function.Call) (*function.Scalar, error) {
 		for i, arg := range call.Args {
@@ -57,7 +48,7 @@ func ciphering(apply func(dst, data []byte, block cipher.Block) ([]byte, error))
 	})
 }
 
-func encrypt(dst, data []byte, block cipher.Block) ([]byte, error) {
+func encrypt(dst, data []byte, block cipher.Block) ([]byte, bool) {
 	start, padding := len(dst), aes.BlockSize-len(data)%aes.BlockSize
 	dst = append(dst, data...)
 	for range padding {
@@ -66,17 +57,15 @@ func encrypt(dst, data []byte, block cipher.Block) ([]byte, error) {
 	for rest := dst[start:]; len(rest) > 0; rest = rest[aes.BlockSize:] {
 		block.Encrypt(rest, rest)
 	}
-	return dst, nil
+	return dst, true
 }
 
-var errWrongKey = errors.New("aes_decrypt: the data was not encrypted with this key")
-
-func decrypt(dst, data []byte, block cipher.Block) ([]byte, error) {
+func decrypt(dst, data []byte, block cipher.Block) ([]byte, bool) {
 	if len(data) == 0 {
-		return dst, nil
+		return dst, true
 	}
 	if len(data)%aes.BlockSize != 0 {
-		return nil, errWrongKey
+		return dst, false
 	}
 	dst = append(dst, data...)
 	for rest := dst[len(dst)-len(data):]; len(rest) > 0; rest = rest[aes.BlockSize:] {
@@ -85,7 +74,7 @@ func decrypt(dst, data []byte, block cipher.Block) ([]byte, error) {
 	last := dst[len(dst)-1:]
 	padding := int(last[0])
 	if padding == 0 || padding > aes.BlockSize || bytes.Count(dst[len(dst)-padding:], last) != padding {
-		return nil, errWrongKey
+		return dst, false
 	}
-	return dst[:len(dst)-padding], nil
+	return dst[:len(dst)-padding], true
 }
