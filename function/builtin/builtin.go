@@ -21,6 +21,8 @@ import (
 	"hs2d/function/maths"
 	"hs2d/function/operator"
 	"hs2d/function/pattern"
+	"hs2d/function/printing"
+	"hs2d/function/reflect"
 	"hs2d/function/syntax"
 	"hs2d/function/table"
 	"hs2d/function/text"
@@ -39,14 +41,14 @@ var families = []family{
 	{"Comparisons and logic", syntax.Predicates},
 	{"Choices", slices.Concat(syntax.Choices, conditional.Functions)},
 	{"Numbers", maths.Functions},
-	{"Strings", text.Functions},
+	{"Strings", slices.Concat(text.Functions, printing.Functions)},
 	{"Patterns", pattern.Functions},
 	{"Dates and times", datetime.Functions},
 	{"Arrays, maps and structs", collection.Functions},
 	{"JSON, XML and URLs", slices.Concat(json.Functions, xml.Functions, url.Functions)},
 	{"Hashes, ciphers and encodings", slices.Concat(hashing.Functions, encoding.Functions)},
 	{"Masks", mask.Functions},
-	{"The session, and Java methods", environment.Functions},
+	{"The session, and Java methods", slices.Concat(environment.Functions, reflect.Functions)},
 	{"Aggregates", slices.Concat(aggregate.Functions, syntax.Grouping)},
 	{"Window functions", syntax.Windows},
 	{"Table functions", table.Functions},

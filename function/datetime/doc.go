@@ -13,6 +13,6 @@ var Functions = []*function.Function{
 	year, quarter, month, day, dayOfWeek, weekOfYear, hour, minute, second,
 	toDate, dateAdd, dateSub, dateDiff, addMonths, monthsBetween, lastDay, nextDay, trunc,
 	floorYear, floorQuarter, floorMonth, floorWeek, floorDay, floorHour, floorMinute, floorSecond,
-	dateFormat, fromUnixTime, unixTimestamp, toUnixTimestamp, toEpochMilli,
+	dateFormat, fromUnixTime, unixTimestamp, toUnixTimestamp, toEpochMilli, castFormat,
 	fromUTC, toUTC, currentDate, currentTimestamp,
 }

@@ -18,7 +18,7 @@ func murmurOf(v *vector.Vector, i int) int32 {
 	b := buffer[:0]
 	switch v.Type.Kind {
 	case types.KindBoolean, types.KindTinyInt:
-		return javaHash(v, i)
+		return JavaHash(v, i)
 	case types.KindSmallInt:
 		b = binary.BigEndian.AppendUint16(b, uint16(v.Ints[i]))
 	case types.KindBigInt:
@@ -36,7 +36,7 @@ func murmurOf(v *vector.Vector, i int) int32 {
 	case types.KindTimestamp, types.KindTimestampLocal:
 		b = writable.AppendTimestamp(b, v.Wides[i])
 	default:
-		b = binary.BigEndian.AppendUint32(b, uint32(javaHash(v, i)))
+		b = binary.BigEndian.AppendUint32(b, uint32(JavaHash(v, i)))
 	}
 	return murmur3(b)
 }

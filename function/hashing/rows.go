@@ -48,7 +48,7 @@ func hashing(version int) func(function.Call) (*function.Scalar, error) {
 // version of bucketing has them. A row's bucket is its hash, less the sign bit,
 // modulo the number of buckets.
 func Rows(version int, columns []*vector.Vector, hashes []int32) {
-	primitive := javaHash
+	primitive := JavaHash
 	if version == 2 {
 		primitive = murmurOf
 	}
@@ -72,7 +72,7 @@ func hashRow(primitive func(*vector.Vector, int) int32, v *vector.Vector, i int)
 	case types.KindMap:
 		// Both versions hash a map's values the old way.
 		for row := int(v.Spans[i].Start); row < int(v.Spans[i].End()); row++ {
-			h += hashRow(primitive, v.Children[0], row) ^ hashRow(javaHash, v.Children[1], row)
+			h += hashRow(primitive, v.Children[0], row) ^ hashRow(JavaHash, v.Children[1], row)
 		}
 	case types.KindStruct:
 		for _, field := range v.Children {
@@ -86,8 +86,8 @@ func hashRow(primitive func(*vector.Vector, int) int32, v *vector.Vector, i int)
 	return h
 }
 
-// javaHash is the hashCode of the Java object in which Hive holds a primitive value.
-func javaHash(v *vector.Vector, i int) int32 {
+// JavaHash is the hashCode of the Java object in which Hive holds row i, which is primitive and not NULL.
+func JavaHash(v *vector.Vector, i int) int32 {
 	switch v.Type.Kind {
 	case types.KindBoolean:
 		return int32(vector.Bit(v.Bools[i]))
