@@ -51,7 +51,8 @@ func (p *parser) backReference(group int) *node {
 
 // classEscape parses an escape that stands for many characters, or consumes nothing.
 func (p *parser) classEscape() (runeSet, bool) {
-	start, letter := p.at, p.raw()
+	start := p.at
+	letter := p.raw()
 	if set, ok := shorthandClass(letter, p.flags); ok {
 		return set, true
 	}

@@ -25,8 +25,10 @@ func (p *printer) convert(dst []byte, d *directive, v *vector.Vector, i int) []b
 	case d.verb == 'n':
 		dst = append(dst, '\n')
 	case d.verb == 'b' || d.verb == 's' || d.verb == 'h' || v.IsNull(i):
-		if dst = appendGeneral(dst, d.verb, v, i); d.precision >= 0 {
-			dst = dst[:start+len(value.Fit(dst[start:], &types.Type{Kind: types.KindVarchar, Length: d.precision}))]
+		if dst = appendGeneral(dst, d.verb, v, i); d.precision == 0 {
+			dst = dst[:start]
+		} else if d.precision > 0 {
+			dst = dst[:start+len(value.Fit(dst[start:], types.Varchar(d.precision)))]
 		}
 	case d.verb == 'c':
 		dst = utf8.AppendRune(dst, rune(v.Ints[i]))

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"hs2d/data/types"
+	"hs2d/data/value"
 	"hs2d/data/vector"
 	"hs2d/function"
 )
@@ -54,10 +55,7 @@ func caseKernel(first byte, caser cases.Caser) function.Kernel {
 			return nil
 		}
 		grown, _, err := transform.Append(caser, out.Bytes, text)
-		if limit := out.Type.Length; limit > 0 {
-			grown = grown[:start+offsetOf(grown[start:], limit)]
-		}
-		out.SetAppended(i, grown)
+		out.SetAppended(i, grown[:start+len(value.Fit(grown[start:], out.Type))])
 		return err
 	})
 	return func(args []*vector.Vector, out *vector.Vector) error {
