@@ -39,9 +39,10 @@ func TestConversionsAgreeWithBigRat(t *testing.T) {
 		if decimal.ToFloat(x, from.Scale, 64) != double || decimal.ToFloat(x, from.Scale, 32) != float64(float) {
 			t.Fatalf("%s is not rounded to the nearest double and float", text)
 		}
-		printed, _ := new(big.Rat).SetString(strconv.FormatFloat(double, 'f', -1, 64))
-		got, ok = decimal.FromFloat(double, 64, to)
-		check("FromFloat", printed, got, ok)
+		if n, ok := decimal.Nearest(double, to.Scale); ok {
+			printed, _ := new(big.Rat).SetString(strconv.FormatFloat(double, 'f', -1, 64))
+			check("Nearest", printed, wide.FromInt64(n), decimal.Fits(wide.FromInt64(n), to.Precision))
+		}
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"unsafe"
 
-	"hs2d/data/types"
 	"hs2d/data/wide"
 )
 
@@ -30,17 +29,6 @@ func ToFloat(x wide.Int, scale, bits int) float64 {
 	text := AppendPadded(buffer[:0], x, scale)
 	f, _ := strconv.ParseFloat(unsafe.String(&text[0], len(text)), bits) // 38 digits are always in range
 	return f
-}
-
-// FromFloat returns the digits that a double (bits 64) or float (bits 32) prints as,
-// rounded half up to the decimal type t.
-func FromFloat(f float64, bits int, t *types.Type) (wide.Int, bool) {
-	if n, ok := Nearest(f, t.Scale); ok && bits == 64 {
-		x := wide.FromInt64(n)
-		return x, Fits(x, t.Precision)
-	}
-	var buffer [32]byte
-	return Parse(strconv.AppendFloat(buffer[:0], f, 'e', -1, bits), t)
 }
 
 // Nearest returns f at the given scale, if f is small and so far from a tie that it rounds

@@ -98,6 +98,17 @@ func ParseFloat(text []byte, bits int) (float64, bool) {
 	return f, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
+// DecimalOf returns the digits that a double (bits 64) or float (bits 32) prints as,
+// rounded half up to the decimal type t.
+func DecimalOf(f float64, bits int, t *types.Type) (wide.Int, bool) {
+	if n, ok := decimal.Nearest(f, t.Scale); ok && bits == 64 {
+		x := wide.FromInt64(n)
+		return x, decimal.Fits(x, t.Precision)
+	}
+	var buffer [32]byte
+	return decimal.Parse(AppendFloat(buffer[:0], f, bits), t)
+}
+
 // TrimBlanks drops spaces and control characters from both ends, as Java's trim does.
 func TrimBlanks(text []byte) []byte {
 	for len(text) > 0 && text[0] <= ' ' {

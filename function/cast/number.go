@@ -75,7 +75,7 @@ func fromFloating(from, to *types.Type) maker {
 		return function.Unary(func(f float64) (float64, bool) { return float64(float32(f)), true })
 	case types.KindDecimal:
 		return function.Stateless(function.EachRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
-			x, ok := decimal.FromFloat(args[0].Floats[i], value.FloatBits(from), to)
+			x, ok := value.DecimalOf(args[0].Floats[i], value.FloatBits(from), to)
 			decimal.Set(out, i, x, ok)
 			return nil
 		}))

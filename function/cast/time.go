@@ -44,7 +44,7 @@ func toTimestamp(from *types.Type, zone *time.Location) maker {
 	case from.IsFloating():
 		return function.Unary(func(seconds float64) (wide.Int, bool) {
 			// Hive takes the digits that the double prints as, and drops those past the ninth.
-			x, ok := decimal.FromFloat(seconds, 64, types.Decimal(38, 23))
+			x, ok := value.DecimalOf(seconds, 64, types.Decimal(38, 23))
 			x, _ = decimal.Rescale(x, 23, exactSeconds.Scale, decimal.Down)
 			return fromNanos(x), ok
 		})

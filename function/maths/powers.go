@@ -131,36 +131,3 @@ func bindPower(call function.Call) (*function.Scalar, error) {
 		Kernel: function.Binary(func(x, y float64) (float64, bool) { return power(x, y), true }),
 	})(call)
 }
-
-// power is math.Pow, but that it raises to whole powers in twice the precision. Go
-// rounds at each multiplication, which would show in the last digits.
-func power(x, y float64) float64 {
-	if y == 2 {
-		return x * x
-	}
-	rough := math.Pow(x, y)
-	if size := math.Abs(rough); y != math.Trunc(y) || math.Abs(y) > 1<<30 || size < 1e-290 || size > 1e290 || math.IsNaN(x) {
-		return rough
-	}
-	result := doubleDouble{high: 1}
-	for square, n := (doubleDouble{high: x}), int(math.Abs(y)); n > 0; square, n = square.times(square), n>>1 {
-		if n&1 == 1 {
-			result = result.times(square)
-		}
-	}
-	if y >= 0 {
-		return result.high
-	}
-	inverse := 1 / result.high
-	return inverse + inverse*(math.FMA(-inverse, result.high, 1)-inverse*result.low)
-}
-
-// doubleDouble is the sum of a double and its rounding error.
-type doubleDouble struct{ high, low float64 }
-
-func (a doubleDouble) times(b doubleDouble) doubleDouble {
-	product := float64(a.high * b.high)
-	rest := math.FMA(a.high, b.high, -product) + (a.high*b.low + a.low*b.high)
-	high := product + rest
-	return doubleDouble{high, rest - (high - product)}
-}

@@ -1,0 +1,84 @@
+package maths
+
+import "math"
+
+// Java's pow is nearly always the nearest double, and Go's is often a few digits off, which
+// users would see: pow(27, 1/3) has to be 3. So powers are worked out in twice the precision.
+
+// twofold is the sum of a double and its rounding error.
+type twofold struct{ high, low float64 }
+
+var ln2 = twofold{math.Ln2, 2.3190468138462996e-17}
+
+func (a twofold) plus(b twofold) twofold {
+	sum := a.high + b.high
+	part := sum - a.high
+	return normalized(sum, (a.high-(sum-part))+(b.high-part)+(a.low+b.low))
+}
+
+func (a twofold) times(b twofold) twofold {
+	product := float64(a.high * b.high)
+	return normalized(product, math.FMA(a.high, b.high, -product)+(a.high*b.low+a.low*b.high))
+}
+
+func (a twofold) inverse() twofold {
+	guess := 1 / a.high
+	return normalized(guess, guess*(math.FMA(-guess, a.high, 1)-guess*a.low))
+}
+
+func normalized(large, small float64) twofold {
+	sum := large + small
+	return twofold{sum, small - (sum - large)}
+}
+
+func power(x, y float64) float64 {
+	switch {
+	case y == 2:
+		return x * x
+	case x == 0 || x == 1:
+		return math.Pow(x, y)
+	}
+	whole, fraction := math.Modf(y)
+	result := wholePower(x, int(min(math.Abs(whole), math.MaxInt32)))
+	if y < 0 {
+		result = result.inverse()
+	}
+	if fraction != 0 {
+		result = result.times(exponential(naturalLog(x).times(twofold{high: fraction})))
+	}
+	// The low parts are lost at both ends of the range, and NaN stands for every special case.
+	if math.Abs(y) < math.MaxInt32 && math.Abs(result.high) > 1e-290 && !math.IsInf(result.high, 0) {
+		return result.high
+	}
+	return math.Pow(x, y)
+}
+
+func wholePower(x float64, n int) twofold {
+	result := twofold{high: 1}
+	for square := (twofold{high: x}); n > 0; square, n = square.times(square), n>>1 {
+		if n&1 == 1 {
+			result = result.times(square)
+		}
+	}
+	return result
+}
+
+// naturalLog corrects math.Log by one step of Newton's method.
+func naturalLog(x float64) twofold {
+	guess := math.Log(x)
+	residual := exponential(twofold{high: -guess}).times(twofold{high: x}).plus(twofold{high: -1})
+	return residual.plus(twofold{high: guess})
+}
+
+// exponential takes out a power of two, and sums the Taylor series of the small rest.
+func exponential(z twofold) twofold {
+	twos := math.Round(z.high / math.Ln2)
+	rest := z.plus(ln2.times(twofold{high: -twos}))
+	tail := 0.0 // the terms from the cube on, over half the square
+	for n := 16.0; n >= 3; n-- {
+		tail = (1 + tail) * rest.high / n
+	}
+	halfSquare := rest.times(rest).times(twofold{high: 0.5})
+	sum := twofold{high: halfSquare.high * tail}.plus(halfSquare).plus(rest).plus(twofold{high: 1})
+	return twofold{math.Ldexp(sum.high, int(twos)), math.Ldexp(sum.low, int(twos))}
+}
