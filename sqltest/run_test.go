@@ -82,12 +82,13 @@ type runner struct {
 	scratch string
 }
 
-func runFile(t *testing.T, path string, overrides []string) {
+// newRunner gives the session a copy of the data beside the cases in folder.
+func newRunner(t *testing.T, folder string, overrides []string) *runner {
 	r := &runner{t: t, scratch: t.TempDir()}
 	data, tmp := filepath.Join(r.scratch, "data"), filepath.Join(r.scratch, "tmp")
 	must(t, os.Mkdir(tmp, 0o700))
 	must(t, os.Mkdir(data, 0o700))
-	if err := os.CopyFS(data, os.DirFS(filepath.Join(filepath.Dir(path), "data"))); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.CopyFS(data, os.DirFS(filepath.Join(folder, "data"))); !errors.Is(err, fs.ErrNotExist) {
 		must(t, err)
 	}
 	settings := conf.New()
@@ -98,9 +99,14 @@ func runFile(t *testing.T, path string, overrides []string) {
 	log := zaptest.NewLogger(t, zaptest.Level(zap.WarnLevel))
 	sessions, err := session.Start(t.Context(), session.Config{Settings: settings, Log: log, AllowPaths: []string{data, tmp}})
 	must(t, err)
-	defer func() { must(t, sessions.Close()) }()
+	t.Cleanup(func() { must(t, sessions.Close()) })
 	r.session, err = sessions.Open(t.Context(), session.Login{User: "hive"})
 	must(t, err)
+	return r
+}
+
+func runFile(t *testing.T, path string, overrides []string) {
+	r := newRunner(t, filepath.Dir(path), overrides)
 	setup := filepath.Join(filepath.Dir(path), setupFile)
 	if _, err := os.Stat(setup); err == nil {
 		r.check(setup, false)

@@ -10,6 +10,9 @@ type twofold struct{ high, low float64 }
 
 var ln2 = twofold{math.Ln2, 2.3190468138462996e-17}
 
+// smallest is where a low part begins to lose digits.
+const smallest = 1e-290
+
 func (a twofold) plus(b twofold) twofold {
 	sum := a.high + b.high
 	part := sum - a.high
@@ -35,7 +38,7 @@ func power(x, y float64) float64 {
 	switch {
 	case y == 2:
 		return x * x
-	case x == 0 || x == 1:
+	case math.Abs(x) < smallest || x == 1:
 		return math.Pow(x, y)
 	}
 	whole, fraction := math.Modf(y)
@@ -47,7 +50,7 @@ func power(x, y float64) float64 {
 		result = result.times(exponential(naturalLog(x).times(twofold{high: fraction})))
 	}
 	// The low parts are lost at both ends of the range, and NaN stands for every special case.
-	if math.Abs(y) < math.MaxInt32 && math.Abs(result.high) > 1e-290 && !math.IsInf(result.high, 0) {
+	if math.Abs(y) < math.MaxInt32 && math.Abs(result.high) > smallest && !math.IsInf(result.high, 0) {
 		return result.high
 	}
 	return math.Pow(x, y)
