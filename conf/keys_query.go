@@ -10,7 +10,7 @@ var (
 		"Time zone of functions such as `unix_timestamp` and `current_timestamp`.")
 	UniqueColumnNames = declare("hive.resultset.use.unique.column.names", boolean, "true", Session,
 		"Name the columns of `SELECT *` as `table.column`.")
-	QuotedIdentifiers = declare("hive.support.quoted.identifiers", oneOf("column", "none", "standard"), "column", Session,
+	QuotedIdentifiers = declare("hive.support.quoted.identifiers", oneOf("column", "none"), "column", Session,
 		"With `none`, a name in backticks is a regular expression over column names.")
 	GroupByPositionAlias = declare("hive.groupby.position.alias", boolean, "false", Session,
 		"Read a number in GROUP BY as a column position.")

@@ -73,6 +73,15 @@ type ShowConf struct {
 	Key string
 }
 
+// ShowAbsent lists objects of a sort that hs2d never has.
+type ShowAbsent struct {
+	Span
+	// What is "locks", "transactions", "compactions", "indexes" or "materialized views".
+	What     string
+	Database string     // or empty
+	Table    *TableName // or nil
+}
+
 // DescribeDatabase is DESCRIBE DATABASE.
 type DescribeDatabase struct {
 	Span
@@ -105,6 +114,7 @@ func (*ShowProperties) statement()     {}
 func (*ShowTableStatus) statement()    {}
 func (*ShowCreateTable) statement()    {}
 func (*ShowCreateDatabase) statement() {}
+func (*ShowAbsent) statement()         {}
 func (*ShowConf) statement()           {}
 func (*DescribeDatabase) statement()   {}
 func (*DescribeTable) statement()      {}

@@ -12,7 +12,6 @@ import (
 	"hs2d/data/sqlerr"
 	"hs2d/data/types"
 	"hs2d/data/value"
-	"hs2d/data/vector"
 	"hs2d/plan"
 )
 
@@ -23,14 +22,6 @@ type Spec struct {
 
 	table *catalog.Table
 	tests []test
-}
-
-// test is one key's comparison. Only DROP PARTITION has any but equality.
-type test struct {
-	key   int
-	op    ast.Operator
-	text  string
-	typed *vector.Vector
 }
 
 // Partition binds a PARTITION clause. A nil one gives no values and matches every partition.
@@ -107,37 +98,11 @@ func (s Spec) Whole() bool { return !slices.Contains(s.Values, "") }
 
 // Names returns the names of the table's partitions that match, in order.
 func (s Spec) Names(ctx context.Context, env *plan.Env) ([]string, error) {
-	names, err := env.Catalog.PartitionNames(ctx, s.table)
+	listing, err := ListPartitions(ctx, env, s.table)
 	if err != nil {
 		return nil, err
 	}
-	var matches []string
-	for _, name := range names {
-		_, values, err := catalog.ParsePartitionName(name)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(s.tests, func(t test) bool { return !t.admits(values[t.key]) }) {
-			matches = append(matches, name)
-		}
-	}
-	return matches, nil
-}
-
-// admits compares by the key's type. The default partition, and any value that is NULL in
-// that type, equals only its own text.
-func (t test) admits(text string) bool {
-	typed := plan.PartitionValues(t.typed.Type, text)
-	if typed.IsNull(0) || t.typed.IsNull(0) || text == catalog.DefaultPartition || t.text == catalog.DefaultPartition {
-		return t.op == ast.Equal && text == t.text || t.op == ast.NotEqual && text != t.text
-	}
-	switch order := vector.Compare(typed, 0, t.typed, 0); {
-	case order < 0:
-		return t.op == ast.Less || t.op == ast.LessOrEqual || t.op == ast.NotEqual
-	case order > 0:
-		return t.op == ast.Greater || t.op == ast.GreaterOrEqual || t.op == ast.NotEqual
-	}
-	return t.op == ast.Equal || t.op == ast.LessOrEqual || t.op == ast.GreaterOrEqual
+	return listing.Matching(s), nil
 }
 
 // partitionValue spells a constant as the key's type does, so that 01 and '1' name

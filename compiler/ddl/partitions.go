@@ -59,6 +59,10 @@ func addPartitions(env *plan.Env, table *catalog.Table, action *ast.AddPartition
 }
 
 func dropPartitions(ctx context.Context, env *plan.Env, table *catalog.Table, action *ast.DropPartitions) (plan.Statement, error) {
+	listing, err := clause.ListPartitions(ctx, env, table)
+	if err != nil {
+		return nil, err
+	}
 	var all []string
 	for _, partition := range action.Specs {
 		for _, key := range partition.Keys {
@@ -70,10 +74,7 @@ func dropPartitions(ctx context.Context, env *plan.Env, table *catalog.Table, ac
 		if err != nil {
 			return nil, err
 		}
-		names, err := spec.Names(ctx, env)
-		if err != nil {
-			return nil, err
-		}
+		names := listing.Matching(spec)
 		if len(names) == 0 && !mayBeMissing(env, action.IfExists) {
 			return nil, clause.NotFound(partition)
 		}
@@ -128,16 +129,12 @@ func changePartitionKey(ctx context.Context, env *plan.Env, t *catalog.Table, ke
 	if err := checkColumns(t); err != nil {
 		return err
 	}
-	names, err := env.Catalog.PartitionNames(ctx, t)
+	listing, err := clause.ListPartitions(ctx, env, t)
 	if err != nil {
 		return err
 	}
-	for _, name := range names {
-		_, values, err := catalog.ParsePartitionName(name)
-		if err != nil {
-			return err
-		}
-		if values[i] != catalog.DefaultPartition && plan.PartitionValues(key.Type, values[i]).IsNull(0) {
+	for row, name := range listing.Names {
+		if listing.Typed[i].IsNull(row) && listing.Texts[i][row] != catalog.DefaultPartition {
 			return sqlerr.Execution.New("the value of %s in the partition %s is not of type %s", key.Name, name, key.Type)
 		}
 	}

@@ -35,13 +35,12 @@ func createTable(ctx context.Context, env *plan.Env, s *ast.CreateTable) (plan.S
 	if err != nil {
 		return nil, err
 	}
-	if existing != nil && existing.Temporary == s.Temporary {
-		if s.IfNotExists {
-			return &plan.Nothing{}, nil
-		}
-		if s.Query != nil {
-			return nil, sqlerr.Semantic.At(s.Name.Pos(), "Table already exists: %s", table.QualifiedName())
-		}
+	switch {
+	case existing == nil, s.Temporary && !existing.Temporary:
+	case s.IfNotExists:
+		return &plan.Nothing{}, nil
+	case s.Query != nil && s.Temporary == existing.Temporary:
+		return nil, sqlerr.Semantic.At(s.Name.Pos(), "Table already exists: %s", table.QualifiedName())
 	}
 	if table.Storage, err = clause.Storage(env, s.Format); err != nil {
 		return nil, err

@@ -59,8 +59,9 @@ func (p *parser) alias() (ast.Ident, bool) {
 	if p.accept("as") {
 		return p.ident(), true
 	}
-	next := &p.ahead[1]
-	if !p.peek().isName() || clauseWords[p.peek().keyword()] && !next.is(",", ")", "from", "on", "where") {
+	word := p.peek().keyword()
+	ends := p.ahead[1].is(",", ")", "from", "on", "where") && setOperators[word] == ""
+	if !p.peek().isName() || clauseWords[word] && !ends {
 		return ast.Ident{}, false
 	}
 	return p.ident(), true

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"strings"
 
 	"hs2d/compiler/ast"
@@ -36,11 +37,42 @@ func (p *parser) show(span ast.Span) ast.Statement {
 		p.expectAny("table", "view", "database")
 		name := p.tableName()
 		return &ast.ShowCreateTable{Span: p.finish(span), Table: name}
+	case p.peek().is("locks", "transactions", "compactions", "formatted", "index", "indexes", "materialized"):
+		return p.showAbsent(span)
 	case p.accept("conf"):
 		key := p.text()
 		return &ast.ShowConf{Span: p.finish(span), Key: key}
 	}
 	return p.showList(span)
+}
+
+func (p *parser) showAbsent(span ast.Span) ast.Statement {
+	show := &ast.ShowAbsent{}
+	switch {
+	case p.accept("materialized"):
+		p.expect("views")
+		show.What, show.Database = "materialized views", p.inDatabase()
+		p.pattern()
+	case p.accept("locks"):
+		show.What = "locks"
+		if p.acceptDatabase() {
+			show.Database = p.ident().Name
+		} else if p.peek().isName() && !p.at("extended") {
+			show.Table = new(p.tableName())
+			p.optionalPartition()
+		}
+		p.accept("extended")
+	case p.peek().is("transactions", "compactions"):
+		show.What = p.take().value
+	default:
+		p.accept("formatted")
+		p.expectAny("index", "indexes")
+		p.expect("on")
+		show.What, show.Table = "indexes", new(p.tableName())
+		show.Table.Database = cmp.Or(p.inDatabase(), show.Table.Database)
+	}
+	show.Span = p.finish(span)
+	return show
 }
 
 func (p *parser) showList(span ast.Span) ast.Statement {

@@ -33,6 +33,8 @@ func Bind(ctx context.Context, env *plan.Env, statement ast.Statement) (plan.Sta
 		return createTable(ctx, env, s)
 	case *ast.ShowCreateDatabase:
 		return createDatabase(ctx, env, s)
+	case *ast.ShowAbsent:
+		return listAbsent(ctx, env, s)
 	case *ast.ShowConf:
 		return describeSetting(s)
 	case *ast.DescribeDatabase:

@@ -16,6 +16,8 @@ import (
 // fromSerDe is the comment that Hive gives a column described on its own.
 const fromSerDe = "from deserializer"
 
+var nameHeading = "# " + pad("col_name")
+
 // subject is the table or partition that a DESCRIBE is about.
 type subject struct {
 	table      *catalog.Table
@@ -71,7 +73,7 @@ func describedTable(ctx context.Context, env *plan.Env, s *ast.DescribeTable) (*
 }
 
 func (r report) columnHeading() {
-	r.addPadded("# col_name", "data_type", "comment")
+	r.addPadded(nameHeading, "data_type", "comment")
 	r.add("")
 }
 
@@ -141,7 +143,7 @@ func columnStatistics(of subject, column catalog.Column) (plan.Statement, error)
 		"data_type", "min", "max", "num_nulls", "distinct_count", "avg_col_len", "max_col_len", "num_trues", "num_falses", "comment",
 	}
 	r := newReport(append([]string{"col_name"}, headings...)...)
-	r.addPadded(append([]string{"# col_name"}, headings...)...)
+	r.addPadded(append([]string{nameHeading}, headings...)...)
 	r.add("")
 	values := each(catalog.ColumnStatsKeys, func(key string) string { return stats[key] })
 	r.add(slices.Concat([]string{column.Name, column.Type.String()}, values, []string{fromSerDe})...)

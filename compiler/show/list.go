@@ -93,3 +93,21 @@ func listProperties(ctx context.Context, env *plan.Env, s *ast.ShowProperties) (
 	}
 	return r.Show, nil
 }
+
+var absentColumns = map[string][]string{
+	"locks":              {"tab_name", "mode"},
+	"transactions":       {"txnid", "state", "startedtime", "lastheartbeattime", "user", "host"},
+	"compactions":        {"dbname", "tabname", "partname", "type", "state", "workerid", "starttime", "duration", "hadoopjobid"},
+	"indexes":            {"idx_name", "tab_name", "col_names", "idx_tab_name", "idx_type", "comment"},
+	"materialized views": {"mv_name", "rewrite_enabled", "mode"},
+}
+
+// listAbsent gives no rows. Tools that browse a warehouse ask for these lists unbidden.
+func listAbsent(ctx context.Context, env *plan.Env, s *ast.ShowAbsent) (_ plan.Statement, err error) {
+	if s.Table != nil {
+		_, err = clause.Table(ctx, env, *s.Table)
+	} else if s.Database != "" {
+		_, err = clause.Database(ctx, env, s.Database)
+	}
+	return newReport(absentColumns[s.What]...).Show, err
+}
