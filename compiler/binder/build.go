@@ -37,6 +37,11 @@ func newProjection(input plan.Node) *projection {
 	return &projection{node: &plan.Project{Input: input}, unused: setOf(input.Columns())}
 }
 
+// extending returns a projection that has all the input's columns so far.
+func extending(input plan.Node) *projection {
+	return &projection{node: &plan.Project{Input: input, Assignments: plan.PassOn(input.Columns())}}
+}
+
 // add returns a further column that holds e.
 func (p *projection) add(name string, e plan.Expr) *plan.Column {
 	column, ok := e.(*plan.Column)

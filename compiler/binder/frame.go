@@ -25,8 +25,15 @@ func frameOf(frame *ast.Frame, order []plan.SortKey) (plan.Frame, error) {
 	case bound.Start.Bounded && bound.End.Bounded && bound.Start.Offset > bound.End.Offset:
 		problem = "its start is after its end"
 	case frame.Range && (bound.Start.Offset != 0 || bound.End.Offset != 0):
-		if len(order) != 1 || !measurable(order[0].Expr.Type()) {
-			problem = "a RANGE with an offset needs one ORDER BY key, which is a number, a date or a timestamp"
+		switch {
+		case len(order) != 1:
+			problem = "a RANGE with an offset needs exactly one ORDER BY key"
+		case measurable(order[0].Expr.Type()):
+		case bound.Start.Offset > 0 || bound.End.Offset < 0:
+			problem = "a RANGE that leaves out the current row must be ordered by a number, a date or a timestamp"
+		default:
+			// To Hive, unequal strings are further apart than any offset.
+			bound.Start.Offset, bound.End.Offset = 0, 0
 		}
 	}
 	if problem != "" {

@@ -32,6 +32,8 @@ func (b *binder) from(e ast.TableExpr, outer *site) (*relation, error) {
 		return b.derivedTable(e, outer)
 	case *ast.Join:
 		return b.join(e, outer)
+	case *ast.UniqueJoin:
+		return b.uniqueJoin(e, outer)
 	case *ast.LateralView:
 		return b.lateralView(e, outer)
 	}

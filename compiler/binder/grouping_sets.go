@@ -64,7 +64,10 @@ func (g *grouping) declareSets(clause *ast.GroupBy, listed []int, addKey func(as
 		return sqlerr.Semantic.New("Grouping sets take at most %d keys and %d sets", maxGroupingKeys, maxGroupingSets)
 	}
 	for _, set := range sets {
-		g.sets = append(g.sets, groupingSet{keys: set, id: absent(listed, set)})
+		// As in Hive, a set counts once however often it is listed.
+		if id := absent(listed, set); !slices.ContainsFunc(g.sets, func(other groupingSet) bool { return other.id == id }) {
+			g.sets = append(g.sets, groupingSet{keys: set, id: id})
+		}
 	}
 	g.id = plan.NewColumn(groupingIDName, bitsType(len(listed)))
 	return nil
@@ -116,9 +119,6 @@ func (g *grouping) overSets(input plan.Node) plan.Node {
 		})
 	}
 	addKey(g.id, func(set int) plan.Expr { return integer(g.id.Type(), g.sets[set].id) })
-	if g.repeatsASet() {
-		addKey(plan.NewColumn("set", types.Int), func(set int) plan.Expr { return integer(types.Int, int64(set)) })
-	}
 
 	var carried []plan.Assignment
 	carry := func(e plan.Expr) plan.Expr {
@@ -141,14 +141,6 @@ func (g *grouping) overSets(input plan.Node) plan.Node {
 		aggregate.Calls = append(aggregate.Calls, call)
 	}
 	return aggregate
-}
-
-func (g *grouping) repeatsASet() bool {
-	ids := make(map[int64]bool)
-	for _, set := range g.sets {
-		ids[set.id] = true
-	}
-	return len(ids) < len(g.sets)
 }
 
 // groupingCall binds grouping(keys), which has a bit for each key that the row's set leaves out.
@@ -174,6 +166,9 @@ func (s site) groupingCall(args []plan.Expr) (plan.Expr, error) {
 		}
 	}
 	t := bitsType(len(keys))
+	if len(keys) == 1 {
+		t = types.TinyInt
+	}
 	result := &plan.Case{Else: integer(t, 0)}
 	if len(idsByAnswer) == 0 {
 		return result.Else, nil

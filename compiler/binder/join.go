@@ -55,7 +55,7 @@ func beside(left, right *relation, node plan.Node) (*relation, error) {
 func (b *binder) using(node *plan.Join, left, right *relation, names []ast.Ident) (*relation, error) {
 	var terms []plan.Expr
 	var merged []field
-	var computed []plan.Assignment
+	projected := extending(node)
 	paired := make(columnSet)
 	for _, name := range names {
 		pair, err := bindEach([]*relation{left, right}, func(side *relation) (field, error) { return side.only(name) })
@@ -76,8 +76,7 @@ func (b *binder) using(node *plan.Join, left, right *relation, names []ast.Ident
 			if err != nil {
 				return nil, at(name, err)
 			}
-			column = plan.NewColumn(name.Name, either.Type())
-			computed = append(computed, plan.Assignment{Column: column, Expr: either})
+			column = projected.add(name.Name, either)
 		}
 		merged = append(merged, field{name: name.Name, column: column})
 	}
@@ -89,8 +88,8 @@ func (b *binder) using(node *plan.Join, left, right *relation, names []ast.Ident
 		}
 		result.fields = append(result.fields, f)
 	}
-	if computed != nil {
-		result.node = &plan.Project{Input: node, Assignments: append(plan.PassOn(node.Columns()), computed...)}
+	if node.Kind == plan.FullJoin {
+		result.node = projected.node
 	}
 	return result, nil
 }

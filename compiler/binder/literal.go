@@ -3,6 +3,7 @@ package binder
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"hs2d/compiler/ast"
 	"hs2d/data/decimal"
@@ -57,10 +58,14 @@ func (b *binder) parsed(e *ast.Literal, t *types.Type) (plan.Expr, error) {
 	return nil, sqlerr.Semantic.New("Unable to convert time literal '%s' to a %s", e.Value, t)
 }
 
-// decimalLiteral reads a number as the narrowest decimal, or as a double if none holds it.
+// decimalLiteral reads a number as the narrowest decimal. If none holds it, it is a double,
+// unless its suffix BD demands a decimal.
 func (b *binder) decimalLiteral(e *ast.Literal) (plan.Expr, error) {
 	unscaled, t, ok := decimal.ParseLiteral([]byte(e.Value))
-	if !ok {
+	switch {
+	case !ok && strings.HasSuffix(strings.ToLower(e.Source()), "bd"):
+		return plan.Null(types.Decimal(1, 0)), nil
+	case !ok:
 		return b.parsed(e, types.Double)
 	}
 	value := vector.New(t, 1)

@@ -52,9 +52,9 @@ func Merge(ctx context.Context, env *plan.Env, merge *ast.Merge) (*plan.Write, e
 		choice.Conditions, choice.Results = append(choice.Conditions, applies), append(choice.Results, integer(types.Int, int64(i)))
 		rows[i] = row
 	}
-	chosen := plan.NewColumn("clause", types.Int)
-	node := &plan.Project{Input: join, Assignments: append(plan.PassOn(join.Columns()), plan.Assignment{Column: chosen, Expr: choice})}
-	projected := newProjection(filter(node, not(&plan.IsNull{Operand: chosen})))
+	decided := extending(join)
+	chosen := decided.add("clause", choice)
+	projected := newProjection(filter(decided.node, not(&plan.IsNull{Operand: chosen})))
 	c := &changes{subject: old, where: join.Condition, shared: &plan.Shared{Name: "changes", Query: projected.node}, mayRepeat: true}
 	c.identity = []*plan.Column{projected.add(fileNameColumn, old.file), projected.add(fileOffsetColumn, old.offset)}
 	c.chooseRow(projected, chosen, rows)

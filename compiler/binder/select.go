@@ -100,7 +100,7 @@ func (blk *block) bindList(syntax *ast.Select, rows site) error {
 	if generated, err := blk.bindTableFunction(syntax, s); generated || err != nil {
 		return err
 	}
-	if err := blk.list.declare(syntax.Items, s); err != nil {
+	if err := blk.list.declare(syntax, s); err != nil {
 		return err
 	}
 	if syntax.GroupBy != nil {
@@ -115,7 +115,7 @@ func (blk *block) bindList(syntax *ast.Select, rows site) error {
 			}
 		}
 	}
-	blk.list.nameWindows(&blk.windowing)
+	blk.inheritNames()
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package binder
 
 import (
-	"fmt"
 	"strconv"
 
 	"hs2d/compiler/ast"
@@ -44,65 +43,6 @@ func (l *selectList) named(name string) *item {
 		return it
 	}
 	return nil
-}
-
-// declare names the items and expands the stars. It binds no expression.
-func (l *selectList) declare(items []ast.SelectItem, s site) error {
-	qualify := conf.UniqueColumnNames.Get(s.env.Settings)
-	add := func(it *item, table string) {
-		if it.label = it.name; qualify && table != "" {
-			it.label = table + "." + it.name
-		}
-		l.add(it)
-	}
-	for i, written := range items {
-		fields, several, err := s.expansion(written.Expr)
-		switch {
-		case err != nil:
-			return err
-		case len(written.Aliases) > 1 || several && written.Aliases != nil:
-			return sqlerr.Semantic.At(written.Aliases[0].Pos(), "AS clause has an invalid number of aliases: only a table function takes several, and * takes none")
-		case several:
-			for _, f := range fields {
-				add(&item{name: f.name, expr: f.column}, f.table)
-			}
-		case written.Aliases != nil:
-			s.respelling.alias(written.Aliases[0])
-			add(&item{syntax: written.Expr, name: written.Aliases[0].Name}, "")
-		default:
-			it, table := s.unaliased(written.Expr, i)
-			add(it, table)
-		}
-	}
-	return nil
-}
-
-// unaliased names an item as Hive does, and also returns the table that it was written with.
-func (s site) unaliased(e ast.Expr, position int) (it *item, table string) {
-	switch e := e.(type) {
-	case *ast.Name:
-		return &item{syntax: e, name: e.Name}, ""
-	case *ast.Field:
-		if table = s.qualifier(e.Base); len(s.from.find(table, e.Name.Name)) == 0 {
-			table = ""
-		}
-		return &item{syntax: e, name: e.Name.Name}, table
-	}
-	return &item{syntax: e, name: fmt.Sprintf("_c%d", position), unnamed: true}, ""
-}
-
-// nameWindows names the items that are just a window function after it. Hive does that
-// only for the functions of the last window that it computes.
-func (l *selectList) nameWindows(w *windowing) {
-	if len(w.nodes) == 0 {
-		return
-	}
-	last := resultsOf(w.nodes[len(w.nodes)-1])
-	for _, it := range l.items {
-		if column, ok := it.expr.(*plan.Column); ok && it.unnamed && last[column] {
-			it.name, it.label = column.Name, column.Name
-		}
-	}
 }
 
 // valueOf returns an item's expression, binding it if need be. s is a site in its block.

@@ -12,7 +12,7 @@ import (
 func (p *parser) from() ast.TableExpr {
 	defer p.leave(p.enter())
 	if p.at("uniquejoin") && p.ahead[1].isName() {
-		p.unsupported("UNIQUEJOIN; write a FULL OUTER JOIN")
+		return p.uniqueJoin()
 	}
 	span := p.start()
 	left := p.joinInput()
