@@ -3,6 +3,7 @@ package integration
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,13 +31,21 @@ func beelineArgs(t *testing.T, args ...string) []string {
 		"--outputformat=tsv2", "--showHeader=false"}, args...)...)
 }
 
-func viaBeeline(t *testing.T, port int, database string, statements []string) string {
-	args := []string{"-u", jdbcURL(port, database), "--silent=true"}
-	for _, statement := range slices.Concat(statements, []string{"!tables " + database + "_words", "!columns " + database + "_words"}) {
-		args = append(args, "-e", statement)
+var beelinePrompt = regexp.MustCompile(`(\d+: jdbc:hive2://\S*|beeline)> `)
+
+// beeline runs commands, and returns what they print without the prompts between them.
+func beeline(t *testing.T, url string, commands ...string) string {
+	args := []string{"--silent=true"}
+	for _, command := range commands {
+		args = append(args, "-e", command)
 	}
+	return beelinePrompt.ReplaceAllString(output(t, "java", beelineArgs(t, append(args, "-u", url)...)...), "")
+}
+
+func viaBeeline(t *testing.T, port int, database string, statements []string) string {
+	commands := slices.Concat(statements, []string{"!tables " + database + "_words", "!columns " + database + "_words"})
 	var lines strings.Builder
-	for line := range strings.Lines(output(t, "java", beelineArgs(t, args...)...)) {
+	for line := range strings.Lines(beeline(t, jdbcURL(port, database), commands...)) {
 		switch cells := strings.Split(line, "\t"); len(cells) {
 		case 10:
 			line = cells[2] + "\n"

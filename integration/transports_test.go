@@ -62,14 +62,14 @@ func TestTransports(t *testing.T) {
 		check(t, got, names)
 	})
 	t.Run("beeline", func(t *testing.T) {
-		args := beelineArgs(t, "--silent=true")
+		need(t, "HS2D_TEST_JARS")
 		store := filepath.Join(t.TempDir(), "trust.jks")
 		output(t, "keytool", "-importcert", "-noprompt", "-storetype", "JKS", "-file", certificate, "-keystore", store, "-storepass", "changeit")
-		var got string
+		var commands []string
 		for _, url := range urls(";sslTrustStore=" + store + ";trustStorePassword=changeit") {
-			got += output(t, "java", append(args, "-u", url+";password=x", "-e", "SELECT current_user()")...)
+			commands = append(commands, "!connect "+url+" '' x", "SELECT current_user()")
 		}
-		check(t, got, names)
+		check(t, beeline(t, plain.URL(), commands...), names)
 	})
 	t.Run("python", func(t *testing.T) {
 		got := output(t, need(t, "HS2D_TEST_PYTHON"), "testdata/transports.py", strconv.Itoa(plain.Port), strconv.Itoa(secure.Port), certificate)

@@ -27,17 +27,22 @@ const (
 	firstOfThrift = 0x80
 )
 
-// connection is a client's byte stream, with its first byte read ahead.
+// peeked is a stream whose first bytes have been read ahead.
+type peeked struct {
+	net.Conn
+	reader *bufio.Reader
+}
+
+func (p peeked) Read(b []byte) (int, error) { return p.reader.Read(b) }
+
+// connection is a client's stream: its socket, or TLS over that.
 type connection struct {
-	net.Conn // the socket, or TLS over it
-	socket   net.Conn
-	reader   *bufio.Reader
+	peeked
+	socket net.Conn
 
 	closeOnce sync.Once
 	closed    chan struct{}
 }
-
-func (c *connection) Read(p []byte) (int, error) { return c.reader.Read(p) }
 
 func (c *connection) Close() error {
 	c.closeOnce.Do(func() { close(c.closed) })
@@ -46,7 +51,7 @@ func (c *connection) Close() error {
 
 // peek makes stream the connection's own and returns its first byte.
 func (c *connection) peek(stream net.Conn) (byte, error) {
-	c.Conn, c.reader = stream, bufio.NewReader(stream)
+	c.peeked = peeked{stream, bufio.NewReader(stream)}
 	first, err := c.reader.Peek(1)
 	if err != nil {
 		return 0, err
@@ -69,7 +74,7 @@ type watchedStream struct {
 func (w watchedStream) IsOpen() bool { return w.socket.IsOpen() }
 
 func (s *Server) serveConnection(ctx context.Context, socket net.Conn) {
-	c := &connection{Conn: socket, socket: socket, closed: make(chan struct{})}
+	c := &connection{peeked: peeked{Conn: socket}, socket: socket, closed: make(chan struct{})}
 	stop := context.AfterFunc(ctx, func() { _ = socket.Close() })
 	defer func() {
 		stop()
@@ -100,7 +105,7 @@ func (s *Server) dispatch(ctx context.Context, c *connection, refusal error) err
 	case first == firstOfTLS && s.tls == nil:
 		err = fmt.Errorf("the client speaks TLS, but %s is off", conf.UseTLS.Name)
 	case first == firstOfTLS:
-		first, err = c.peek(tls.Server(c.socket, s.tls))
+		first, err = c.peek(tls.Server(c.peeked, s.tls))
 	case s.tls != nil:
 		refusal = errors.New("this server demands TLS; connect with ssl=true")
 	}
@@ -133,10 +138,9 @@ func (h *handler) serveBinary(ctx context.Context, c *connection, transport thri
 		defer h.closeSessions()
 	}
 	answer := h.processor(transport)
-	if h.denied != nil {
-		return errors.Join(h.denied, answer(ctx))
-	}
-	if err := c.SetDeadline(time.Time{}); err != nil {
+	if h.denied != nil { // every call is told so, for what is left of the handshake's time
+		h.server.log.Warn("connection refused", zap.Stringer("client", h.address), zap.Error(h.denied))
+	} else if err := c.SetDeadline(time.Time{}); err != nil {
 		return err
 	}
 	for {

@@ -25,7 +25,7 @@ type handler struct {
 	address netip.Addr
 	user    string // as the transport knows it; empty without SASL or Basic credentials
 	doAs    string
-	denied  error // why this caller may open no session
+	denied  error // why this caller is served nothing
 
 	opened  []*session.Session
 	refused error        // why the last OpenSession failed
@@ -62,6 +62,9 @@ func handleOf(id *tcli.Identifier) (handle session.Handle) {
 }
 
 func (h *handler) session(handle *tcli.SessionHandle) (*session.Session, error) {
+	if h.denied != nil {
+		return nil, h.denied
+	}
 	if handle.Identifier == nil && h.refused != nil {
 		return nil, h.refused // gohive ignores a refusal and carries on without a handle
 	}

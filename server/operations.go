@@ -28,6 +28,9 @@ func (h *handler) start(handle *tcli.SessionHandle, kind tcli.OperationKind,
 }
 
 func (h *handler) operation(handle *tcli.OperationHandle) (*session.Operation, error) {
+	if h.denied != nil {
+		return nil, h.denied
+	}
 	return h.server.sessions.Operation(handleOf(handle.Identifier))
 }
 

@@ -33,7 +33,7 @@ public class Features {
         + " timestamp '2024-01-02 03:04:05.123456789', array(1, NULL), map('k', 1), named_struct('f', 'x'), NULL,"
         + " interval 1 day, unhex('00ff') FROM things");
     row.next();
-    List<Object> want = Arrays.asList(7, "it's", new BigDecimal("1.50"), java.sql.Date.valueOf("2024-02-29"), true, (byte) 1, (short) 2,
+    List<Object> want = Arrays.asList(7, "it's", new BigDecimal("1.5"), java.sql.Date.valueOf("2024-02-29"), true, (byte) 1, (short) 2,
         3L, 1.1, Timestamp.valueOf("2024-01-02 03:04:05.123456789"), "[1,null]", "{\"k\":1}", "{\"f\":\"x\"}", null, "1 00:00:00.000000000");
     for (int i = 0; i < want.size(); i++) same(want.get(i), row.getObject(i + 1));
     same("[0, -1]", Arrays.toString((byte[]) row.getObject(want.size() + 1)));

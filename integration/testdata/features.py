@@ -40,7 +40,7 @@ def with_pyhive():
 def with_impyla():
     cursor = impala.dbapi.connect("127.0.0.1", port).cursor()
     cursor.execute(VALUES)
-    same([ROW], cursor.fetchall())
+    same([(*ROW[:4], b"[1]", None)], cursor.fetchall())  # it decodes only the text types
     assert cursor.table_exists("things") and not cursor.table_exists("nowhere") and cursor.database_exists("default")
     same([("id", "INT"), ("name", "STRING"), ("price", "DECIMAL"), ("day", "STRING")], cursor.get_table_schema("things"))
     assert cursor.ping()

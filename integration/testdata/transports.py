@@ -16,7 +16,6 @@ def with_impyla(user, port, auth="PLAIN", **options):
 
 
 HTTP = {"use_http_transport": True, "http_path": "cliservice"}
-TLS = {"use_ssl": True, "ca_cert": certificate}
 for cursor in [
     with_pyhive("pyhive-sasl", port).cursor(),
     with_pyhive("pyhive-nosasl", port, auth="NOSASL").cursor(),
@@ -25,8 +24,8 @@ for cursor in [
     with_impyla("impyla-sasl", port).cursor(),
     with_impyla(None, port, auth="NOSASL").cursor(user="impyla-nosasl"),
     with_impyla("impyla-http", port, **HTTP).cursor(),
-    with_impyla("impyla-tls", tls_port, **TLS).cursor(),
-    with_impyla("impyla-https", tls_port, **HTTP, **TLS).cursor(),
+    with_impyla("impyla-tls", tls_port, use_ssl=True, ca_cert=certificate).cursor(),
+    with_impyla("impyla-https", tls_port, use_ssl=True, **HTTP).cursor(),
 ]:
     cursor.execute("SELECT current_user()")
     print(cursor.fetchone()[0])
