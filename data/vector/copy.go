@@ -102,6 +102,8 @@ func (v *Vector) AppendRows(src *Vector, rows []int32) {
 func (v *Vector) copyStrings(spans []Span, src *Vector, rows []int32) {
 	flat := src
 	switch {
+	case len(spans) == 0:
+		return
 	case src.Dict != nil && rows != nil:
 		flat = src.Dict
 		for i, row := range rows {

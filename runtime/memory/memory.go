@@ -83,7 +83,7 @@ func (a *Account) add(bytes int64) {
 	if bytes > 0 {
 		return
 	}
-	if b.overdrawer == a && (a.used == 0 || b.used <= b.limit) {
+	if b.used <= b.limit || b.overdrawer == a && a.used == 0 {
 		b.overdrawer = nil
 	}
 	if b.freed != nil {
