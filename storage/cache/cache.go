@@ -118,7 +118,8 @@ func (c *Cache) find(r *Request) (found []*column, admit bool) {
 	defer c.mu.Unlock()
 	c.clock++
 	found = make([]*column, len(r.Options.Columns))
-	roomy := c.columns.weight+r.Bytes <= c.room
+	// Columns may decode to more than their size in the file, so some room stays spare.
+	roomy := c.columns.weight+r.Bytes <= c.room-c.room/largestPart
 	admit = r.Fill && r.Bytes <= min(c.room/largestPart, maxSplitBytes)
 	for i, position := range r.Options.Columns {
 		key := columnKey{r.Key, r.Split, position}
