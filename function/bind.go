@@ -3,6 +3,7 @@ package function
 import (
 	"strconv"
 
+	"hs2d/data/types"
 	"hs2d/data/vector"
 )
 
@@ -33,4 +34,18 @@ func Constant(v *vector.Vector) *Scalar {
 		}
 		return nil
 	})}
+}
+
+// TextFirst puts a check before bind that the first count arguments are text or binary
+// already (error 10016), for the functions to which Hive converts no numbers.
+func TextFirst(count int, bind func(Call) (*Scalar, error)) func(Call) (*Scalar, error) {
+	return func(call Call) (*Scalar, error) {
+		scalar, err := bind(call)
+		for i := 0; err == nil && i < count; i++ {
+			if t := call.Args[i].Type; t.Layout() != types.Strings && t.Kind != types.KindVoid {
+				return nil, call.TypeError(i, "a string")
+			}
+		}
+		return scalar, err
+	}
 }

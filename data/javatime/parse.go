@@ -45,7 +45,7 @@ func (p *Pattern) Parse(text string, zone *Zone) (wide.Int, bool) {
 	} else if zone != nil {
 		ts.Hi = zone.Instant(ts.Hi)
 	}
-	return ts, !r.failed
+	return ts, !r.failed && len(r.rest) < len(text)
 }
 
 func (r *reading) days() int64 {
@@ -213,7 +213,7 @@ func (r *reading) zone(f *field) int64 {
 	default:
 		for _, length := range [...]int{4, 3} {
 			name := r.rest[:min(length, len(r.rest))]
-			if minutes, ok := abbreviations[name]; ok {
+			if minutes, ok := abbreviations[strings.ToUpper(name)]; ok {
 				r.rest = r.rest[len(name):]
 				return 60 * minutes
 			}

@@ -114,7 +114,7 @@ var toUnixTimestamp = &function.Function{
 		scalar := &function.Scalar{Args: function.Takes(types.String, types.String)[:len(call.Args)], Result: types.BigInt, Strict: true}
 		switch t := call.Args[0].Type; {
 		case t.IsTemporal():
-			scalar.Args[0], scalar.NewKernel = types.TimestampLocal, function.Unary(func(instant wide.Int) (int64, bool) { return instant.Hi, true })
+			scalar.Args[0], scalar.NewKernel = types.TimestampLocal, function.Unary(func(instant wide.Int) (int64, bool) { return wholeSeconds(instant), true })
 		case t.IsText() || t.Kind == types.KindVoid:
 			scalar.NewKernel = eachPattern(call, 1, dateTimePattern, parseSeconds)
 			return scalar, checkPattern(call)
@@ -127,10 +127,16 @@ var toUnixTimestamp = &function.Function{
 
 func parseSeconds(p *javatime.Pattern, zone *javatime.Zone, args []*vector.Vector, i int, out *vector.Vector) error {
 	instant, ok := p.Parse(args[0].StringAt(i), zone)
-	if out.Ints[i] = instant.Hi; !ok {
+	if out.Ints[i] = wholeSeconds(instant); !ok {
 		out.SetNull(i)
 	}
 	return nil
+}
+
+// wholeSeconds rounds towards 1970, as Hive does.
+func wholeSeconds(instant wide.Int) int64 {
+	millis, _ := milliseconds(instant)
+	return millis / 1000
 }
 
 var toEpochMilli = &function.Function{

@@ -38,14 +38,9 @@ func ciphering(apply func(dst, data []byte, block cipher.Block) ([]byte, bool)) 
 			return apply(dst, data, block)
 		})()
 	}
-	return function.Counted(2, 2, func(call function.Call) (*function.Scalar, error) {
-		for i, arg := range call.Args {
-			if arg.Type.Layout() != types.Strings && arg.Type.Kind != types.KindVoid {
-				return nil, call.TypeError(i, "a string or a binary value")
-			}
-		}
+	return function.TextFirst(2, function.Counted(2, 2, func(function.Call) (*function.Scalar, error) {
 		return &function.Scalar{Args: function.Takes(types.Binary, types.Binary), Result: types.Binary, Strict: true, NewKernel: newKernel}, nil
-	})
+	}))
 }
 
 func encrypt(dst, data []byte, block cipher.Block) ([]byte, bool) {

@@ -58,10 +58,10 @@ var sha2Of = &function.Function{
 	Usage:    "sha2(text | binary, bits)",
 	Doc:      "Returns the SHA-2 digest of 224, 256, 384 or 512 bits in hexadecimal. 0 means 256, and any other size gives NULL.",
 	Examples: []function.Example{{SQL: "sha2('warehouse', 224)", Want: "47994675c7d56064eccc2ed87652fa29154025b78f21c6179a12dc0f"}},
-	Scalar: function.Generic(
+	Scalar: function.TextFirst(1, function.Generic(
 		function.Overload{Args: function.Takes(types.String, types.BigInt), Result: types.String, Kernel: function.BinaryText(AppendSHA2)},
 		function.Overload{Args: function.Takes(types.Binary, types.BigInt), Result: types.String, Kernel: function.BinaryText(AppendSHA2)},
-	),
+	)),
 }
 
 // AppendSHA2 adds the SHA-2 digest of b in hexadecimal, if there is one of that many bits.

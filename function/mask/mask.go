@@ -55,7 +55,7 @@ func masking(firstOption int, hidden part) func(function.Call) (*function.Scalar
 		m := newMasker(call.Args[1:], firstOption-1, hidden)
 		switch t := call.Args[0].Type; {
 		case t.IsText():
-			return scalar(t, function.UnaryText(m.appendText)), nil
+			return scalar(t, eachText(m.appendText)), nil
 		case t.IsInteger():
 			return scalar(t, function.Unary(func(n int64) (int64, bool) { return value.Wrap(m.number(n), value.SpareBits(t)), true })), nil
 		case t.Kind == types.KindDate:
@@ -74,6 +74,19 @@ func scalar(t *types.Type, newKernel func() function.Kernel) *function.Scalar {
 			return kernel(args, out)
 		}
 	}}
+}
+
+// eachText makes a kernel that hides text. A char is hidden with its padding.
+func eachText(hide func(dst, text []byte) ([]byte, bool)) func() function.Kernel {
+	return func() function.Kernel {
+		var padded []byte
+		return function.EachRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
+			padded = value.Append(padded[:0], args[0], i)
+			grown, _ := hide(out.Bytes, padded)
+			out.SetAppended(i, grown[:len(out.Bytes)+len(value.Fit(grown[len(out.Bytes):], out.Type))])
+			return nil
+		})
+	}
 }
 
 func nulls(t *types.Type) *function.Scalar { return function.Constant(vector.Null(widest(t), 1)) }
@@ -103,18 +116,9 @@ var maskHash = &function.Function{
 		}
 		algorithm, _ := call.Context.Setting("hive.masking.algo")
 		bits, isSHA2 := map[string]int64{"sha256": 256, "sha512": 512}[strings.ToLower(algorithm)]
-		return scalar(t, func() function.Kernel {
-			var padded []byte
-			return function.EachRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
-				var grown []byte
-				if padded = value.Append(padded[:0], args[0], i); isSHA2 {
-					grown, _ = hashing.AppendSHA2(out.Bytes, padded, bits)
-				} else {
-					grown, _ = hashing.AppendMD5(out.Bytes, padded)
-				}
-				out.SetAppended(i, grown)
-				return nil
-			})
-		}), nil
+		if !isSHA2 {
+			return scalar(t, eachText(hashing.AppendMD5)), nil
+		}
+		return scalar(t, eachText(func(dst, text []byte) ([]byte, bool) { return hashing.AppendSHA2(dst, text, bits) })), nil
 	}),
 }

@@ -70,10 +70,10 @@ func newMasker(c constants, first int, hidden part) *masker {
 	return m
 }
 
-func (m *masker) appendText(dst []byte, text string) ([]byte, bool) {
-	from, to := m.hidden(utf8.RuneCountInString(text), m.n)
+func (m *masker) appendText(dst, text []byte) ([]byte, bool) {
+	from, to := m.hidden(utf8.RuneCount(text), m.n)
 	place := 0
-	for _, r := range text {
+	for _, r := range string(text) {
 		if replacement := m.replacement(r); place >= from && place < to && replacement != keep {
 			r = replacement
 		}

@@ -35,8 +35,7 @@ var formatNumber = &function.Function{
 	}),
 }
 
-// maxPlaces is where Java stops adding zeros to a fraction.
-const maxPlaces = 340
+const maxPlaces = 1000
 
 func newNumberFormatter() function.Kernel {
 	var d digits
@@ -48,10 +47,10 @@ func newNumberFormatter() function.Kernel {
 			if p, err = patterns.Get(args[1].StringAt(i)); err != nil {
 				return sqlerr.Execution.New("format_number: %w", err)
 			}
-		} else if places := int(min(args[1].Ints[i], maxPlaces)); places >= 0 {
+		} else if places := int(args[1].Ints[i]); places >= 0 && places <= maxPlaces {
 			p.leastFraction, p.mostFraction = places, places
 		} else {
-			return sqlerr.Execution.New("format_number: the number of places is %d, and must not be negative", places)
+			return sqlerr.Execution.New("format_number: the number of places is %d, and must be from 0 to %d", places, maxPlaces)
 		}
 		out.SetAppended(i, p.append(out.Bytes, &d, args[0], i))
 		return nil

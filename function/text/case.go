@@ -96,7 +96,7 @@ var initcap = &function.Function{
 	Usage:    "initcap(text)",
 	Doc:      "Gives each word a capital and puts the rest in lower case. White space separates words.",
 	Examples: []function.Example{{SQL: "initcap('the mc-GREGOR farm')", Want: "The Mc-gregor Farm"}},
-	Scalar:   function.Generic(function.Overload{Args: oneString, Result: types.String, Kernel: function.UnaryText(appendCapitalized)}),
+	Scalar:   function.TextFirst(1, function.Generic(function.Overload{Args: oneString, Result: types.String, Kernel: function.UnaryText(appendCapitalized)})),
 }
 
 func appendCapitalized(dst []byte, s string) ([]byte, bool) {

@@ -106,22 +106,24 @@ func joinRow(args []*vector.Vector, i int, out *vector.Vector) error {
 		if arg.IsNull(i) {
 			continue
 		}
+		// An empty array counts as one empty string.
+		if !first {
+			grown = append(grown, separator...)
+		}
 		parts, from, to := arg, i, i+1
 		if arg.Type.Kind == types.KindArray {
 			parts, from, to = arg.Children[0], int(arg.Spans[i].Start), int(arg.Spans[i].End())
 		}
-		for j := from; j < to; j++ {
-			if parts.IsNull(j) {
-				continue
-			}
-			if !first {
-				grown = append(grown, separator...)
-			}
-			grown, first = append(grown, parts.BytesAt(j)...), false
-			if err := function.CheckRoom("concat_ws", out, len(grown)-len(out.Bytes)); err != nil {
-				return err
+		var between []byte
+		for j := from; j < to && len(grown)-len(out.Bytes) <= function.MaxValueBytes; j++ {
+			if !parts.IsNull(j) {
+				grown, between = append(append(grown, between...), parts.BytesAt(j)...), separator
 			}
 		}
+		if err := function.CheckRoom("concat_ws", out, len(grown)-len(out.Bytes)); err != nil {
+			return err
+		}
+		first = false
 	}
 	out.SetAppended(i, grown)
 	return nil

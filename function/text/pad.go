@@ -29,7 +29,7 @@ func padding(name string, before bool) func(function.Call) (*function.Scalar, er
 		text, length, pad := args[0].BytesAt(i), int(args[1].Ints[i]), args[2].BytesAt(i)
 		missing, padLength := length-countRunes(text), countRunes(pad)
 		switch {
-		case length < 0 || missing > 0 && padLength == 0:
+		case length < 0 || padLength == 0:
 			out.SetNull(i)
 			return nil
 		case missing <= 0:

@@ -43,8 +43,14 @@ var replace = &function.Function{
 
 func replaceRow(args []*vector.Vector, i int, out *vector.Vector) error {
 	rest, old, replacement, grown := args[0].BytesAt(i), args[1].BytesAt(i), args[2].BytesAt(i), out.Bytes
-	for len(old) > 0 {
+	for first := true; ; first = false {
 		at := bytes.Index(rest, old)
+		if len(old) == 0 && !first {
+			// Empty text occurs again after each character.
+			if _, at = utf8.DecodeRune(rest); at == 0 {
+				break
+			}
+		}
 		if at < 0 {
 			break
 		}
@@ -62,10 +68,10 @@ var translate = &function.Function{
 	Usage:    "translate(text, from, to)",
 	Doc:      "Replaces each character found in `from` by the one at the same place in `to`, or drops it if `to` is too short.",
 	Examples: []function.Example{{SQL: "translate('1,234.5', '.,', ',')", Want: "1234,5"}},
-	Scalar: function.Generic(function.Overload{
+	Scalar: function.TextFirst(3, function.Generic(function.Overload{
 		Args: threeStrings, Result: types.String,
 		Kernel: func() function.Kernel { return function.TernaryText(newTranslation("", "").append)() },
-	}),
+	})),
 }
 
 const dropped = rune(-1)

@@ -88,7 +88,7 @@ var field = &function.Function{
 			if t.Kind == types.KindDecimal {
 				args[i] = types.Decimal(types.MaxPrecision, largestScale(call))
 			}
-			if i > 0 && (t.Kind == args[0].Kind || t.IsText() && args[0].IsText()) {
+			if i > 0 && t.Kind == args[0].Kind {
 				alike = append(alike, i)
 			}
 		}

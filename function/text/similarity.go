@@ -14,7 +14,7 @@ var soundex = &function.Function{
 	Usage:    "soundex(text)",
 	Doc:      "Returns the American Soundex code of a name, or NULL if a letter outside A to Z is met.",
 	Examples: []function.Example{{SQL: "soundex('Robert')", Want: "R163"}},
-	Scalar:   function.Generic(function.Overload{Args: oneString, Result: types.String, Kernel: function.UnaryText(appendSoundex)}),
+	Scalar:   function.TextFirst(1, function.Generic(function.Overload{Args: oneString, Result: types.String, Kernel: function.UnaryText(appendSoundex)})),
 }
 
 // soundexDigits has the digit of each letter: 0 parts equal digits, and - does not.
@@ -56,10 +56,10 @@ var levenshtein = &function.Function{
 	Usage:    "levenshtein(a, b)",
 	Doc:      "Counts the fewest insertions, deletions and replacements of a character that turn a into b.",
 	Examples: []function.Example{{SQL: "levenshtein('flaw', 'lawn')", Want: "2"}},
-	Scalar: function.Generic(function.Overload{
+	Scalar: function.TextFirst(2, function.Generic(function.Overload{
 		Args: twoStrings, Result: types.Int,
 		Kernel: func() function.Kernel { return function.EachRow(new(editTable).row) },
-	}),
+	})),
 }
 
 // editTable keeps one line of the table of distances between prefixes.

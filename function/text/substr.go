@@ -16,8 +16,8 @@ var substr = &function.Function{
 		"0 is taken as 1, and a start outside the text gives ''.",
 	Examples: []function.Example{{SQL: "substr('warehouse', 5, 3)", Want: "hou"}, {SQL: "substr('warehouse', -3)", Want: "use"}},
 	Scalar: function.Overloads(
-		substrForm(types.String, types.Int), substrForm(types.String, types.Int, types.Int),
-		substrForm(types.Binary, types.Int), substrForm(types.Binary, types.Int, types.Int),
+		substrForm(types.String, types.Int), substrForm(types.Binary, types.Int),
+		substrForm(types.Binary, types.Int, types.Int), substrForm(types.String, types.Int, types.Int),
 	),
 }
 
@@ -78,9 +78,9 @@ var substringIndex = &function.Function{
 	Usage:    "substring_index(text, delimiter, count)",
 	Doc:      "Returns what comes before that many delimiters, or after them, counted from the end, if count is negative.",
 	Examples: []function.Example{{SQL: "substring_index('a.b.c', '.', 2)", Want: "a.b"}, {SQL: "substring_index('a.b.c', '.', -1)", Want: "c"}},
-	Scalar: function.Generic(function.Overload{
+	Scalar: function.TextFirst(2, function.Generic(function.Overload{
 		Args: function.Takes(types.String, types.String, types.BigInt), Result: types.String, Kernel: parts(delimited),
-	}),
+	})),
 }
 
 // delimited lets delimiters overlap, as Hive does.

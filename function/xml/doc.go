@@ -1,7 +1,5 @@
 // Package xml declares the functions that query XML text with XPath 1.0.
-//
-// As in Hive, names match without regard to namespaces. Nothing that a document
-// refers to is ever fetched.
+// As in Hive, an invalid expression or an empty text gives NULL, and invalid XML an error.
 package xml
 
 import "hs2d/function"

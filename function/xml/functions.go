@@ -4,17 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/antchfx/xpath"
 
 	"hs2d/data/sqlerr"
 	"hs2d/data/types"
 	"hs2d/data/value"
 	"hs2d/data/vector"
+	"hs2d/data/xpath"
 	"hs2d/function"
 	"hs2d/function/cast"
 )
@@ -52,20 +47,11 @@ func declare(suffix, class string, result *types.Type, as, path, want string, se
 	}
 }
 
-// answer is the value of an expression in each of XPath's types.
-type answer struct {
-	text    string
-	number  float64
-	truth   bool
-	nodes   []*cursor // in document order
-	isNodes bool
-}
-
-type setter func(out *vector.Vector, i int, a answer) error
+type setter func(out *vector.Vector, i int, v xpath.Value) error
 
 func querying(set setter) func() function.Kernel {
 	return func() function.Kernel {
-		var d document
+		var d xpath.Document
 		paths := function.NewMemo(xpath.Compile)
 		return function.EachRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
 			text := args[0].BytesAt(i)
@@ -76,101 +62,54 @@ func querying(set setter) func() function.Kernel {
 				}
 				return nil
 			}
-			if err := d.parse(text); err != nil {
+			if err := d.Parse(text); err != nil {
 				return sqlerr.Execution.New("xpath: %.80q is not valid XML: %w", text, err)
 			}
-			a, err := d.evaluate(path)
+			v, err := path.Evaluate(&d)
 			if err == nil {
-				err = set(out, i, a)
+				err = set(out, i, v)
 			}
 			if err != nil {
-				return sqlerr.Execution.New("xpath: cannot evaluate %q: %w", path, err)
+				return sqlerr.Execution.New("xpath: cannot evaluate %q: %w", args[1].StringAt(i), err)
 			}
 			return nil
 		})
 	}
 }
 
-func (d *document) evaluate(path *xpath.Expr) (a answer, err error) {
-	// The library reports an argument of the wrong type by panicking.
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("%v", problem)
-		}
-	}()
-	switch result := path.Evaluate(&cursor{nodes: d.nodes}).(type) {
-	case bool:
-		return answer{text: strconv.FormatBool(result), number: float64(vector.Bit(result)), truth: result}, nil
-	case float64:
-		return answer{text: numberText(result), number: result, truth: result != 0 && !math.IsNaN(result)}, nil
-	case string:
-		return answer{text: result, number: textNumber(result), truth: result != ""}, nil
-	case *xpath.NodeIterator:
-		for result.MoveNext() {
-			a.nodes = append(a.nodes, result.Current().Copy().(*cursor))
-		}
-	}
-	slices.SortFunc(a.nodes, func(x, y *cursor) int { return x.at - y.at })
-	a.nodes = slices.CompactFunc(a.nodes, func(x, y *cursor) bool { return x.at == y.at })
-	if a.isNodes, a.truth = true, len(a.nodes) > 0; a.truth {
-		a.text = a.nodes[0].Value()
-	}
-	a.number = textNumber(a.text)
-	return a, nil
-}
-
-func numberText(f float64) string {
-	if math.IsInf(f, 0) {
-		return string(value.AppendDouble(nil, f))
-	}
-	return strconv.FormatFloat(f+0, 'f', -1, 64)
-}
-
-var numberPattern = regexp.MustCompile(`^-?(\d+\.?\d*|\.\d+)$`)
-
-func textNumber(text string) float64 {
-	if text = strings.TrimSpace(text); !numberPattern.MatchString(text) {
-		return math.NaN()
-	}
-	f, _ := strconv.ParseFloat(text, 64) // infinite, if it is too large
-	return f
-}
-
-func setList(out *vector.Vector, i int, a answer) error {
-	if !a.isNodes {
+func setList(out *vector.Vector, i int, v xpath.Value) error {
+	leaves, ok := v.Leaves()
+	if !ok {
 		return errors.New("its value is not a set of nodes")
 	}
 	texts := out.Children[0]
-	first := texts.Len
-	for _, node := range a.nodes {
-		if kind := node.NodeType(); kind != xpath.ElementNode && kind != xpath.RootNode {
-			texts.SetString(texts.Grow(1), node.Value())
-		}
+	for _, leaf := range leaves {
+		texts.SetString(texts.Grow(1), leaf)
 	}
-	out.Spans[i] = vector.SpanOf(first, texts.Len)
+	out.Spans[i] = vector.SpanOf(texts.Len-len(leaves), texts.Len)
 	return nil
 }
 
-func setString(out *vector.Vector, i int, a answer) error {
-	out.SetString(i, a.text)
+func setString(out *vector.Vector, i int, v xpath.Value) error {
+	out.SetString(i, v.Text())
 	return nil
 }
 
-func setBoolean(out *vector.Vector, i int, a answer) error {
-	out.Bools[i] = a.truth
+func setBoolean(out *vector.Vector, i int, v xpath.Value) error {
+	out.Bools[i] = v.Bool()
 	return nil
 }
 
-func setInteger(out *vector.Vector, i int, a answer) error {
-	if out.Ints[i] = cast.Saturate(a.number); out.Type.Kind != types.KindBigInt {
+func setInteger(out *vector.Vector, i int, v xpath.Value) error {
+	if out.Ints[i] = cast.Saturate(v.Number()); out.Type.Kind != types.KindBigInt {
 		out.Ints[i] = value.Wrap(min(max(out.Ints[i], math.MinInt32), math.MaxInt32), value.SpareBits(out.Type))
 	}
 	return nil
 }
 
-func setFloat(out *vector.Vector, i int, a answer) error {
-	if out.Floats[i] = a.number; out.Type.Kind == types.KindFloat {
-		out.Floats[i] = float64(float32(a.number))
+func setFloat(out *vector.Vector, i int, v xpath.Value) error {
+	if out.Floats[i] = v.Number(); out.Type.Kind == types.KindFloat {
+		out.Floats[i] = float64(float32(v.Number()))
 	}
 	return nil
 }
