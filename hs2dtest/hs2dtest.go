@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest"
 
 	"hs2d/conf"
@@ -31,11 +32,11 @@ type Server struct {
 // URL returns the server's JDBC URL.
 func (s *Server) URL() string { return fmt.Sprintf("jdbc:hive2://%s:%d/default", s.Host, s.Port) }
 
-// Start starts a server with the given name=value settings. It logs through t.
+// Start starts a server with the given name=value settings. It logs warnings through t.
 func Start(t testing.TB, settings ...string) *Server {
 	t.Helper()
 	started := &Server{Dir: t.TempDir()}
-	config := session.Config{Settings: conf.New(), Log: zaptest.NewLogger(t), AllowPaths: []string{started.Dir}}
+	config := session.Config{Settings: conf.New(), Log: zaptest.NewLogger(t, zaptest.Level(zap.WarnLevel)), AllowPaths: []string{started.Dir}}
 	for _, setting := range append([]string{conf.DataDir.Name + "=" + t.TempDir(), conf.Port.Name + "=0"}, settings...) {
 		name, value, ok := strings.Cut(setting, "=")
 		if !ok {

@@ -23,7 +23,7 @@ import (
 const slowQuery = `WITH n AS (SELECT posexplode(split(space(9999), ' ')) AS (i, s))
 SELECT max(hash(a.i, b.i, c.i)) FROM n a CROSS JOIN n b CROSS JOIN n c`
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -34,7 +34,7 @@ func address(server *hs2dtest.Server) string {
 	return net.JoinHostPort(server.Host, strconv.Itoa(server.Port))
 }
 
-func dial(t *testing.T, server *hs2dtest.Server) net.Conn {
+func dial(t testing.TB, server *hs2dtest.Server) net.Conn {
 	socket, err := net.Dial("tcp", address(server))
 	must(t, err)
 	t.Cleanup(func() { _ = socket.Close() })
@@ -43,16 +43,16 @@ func dial(t *testing.T, server *hs2dtest.Server) net.Conn {
 
 type client struct {
 	*hs2.TCLIServiceClient
-	t       *testing.T
+	t       testing.TB
 	socket  net.Conn
 	session *hs2.TSessionHandle
 }
 
-func over(t *testing.T, transport thrift.TTransport) *client {
+func over(t testing.TB, transport thrift.TTransport) *client {
 	return &client{TCLIServiceClient: hs2.NewTCLIServiceClientFactory(transport, thrift.NewTBinaryProtocolFactoryConf(nil)), t: t}
 }
 
-func connect(t *testing.T, server *hs2dtest.Server) *client {
+func connect(t testing.TB, server *hs2dtest.Server) *client {
 	socket := dial(t, server)
 	c := over(t, thrift.NewStreamTransportRW(socket))
 	c.socket = socket

@@ -43,6 +43,9 @@ func kindOf(err error, otherwise *sqlerr.Kind) *sqlerr.Kind {
 
 func compileError(err error) *Error {
 	kind := kindOf(err, sqlerr.Semantic)
+	if kind.Exception == "" { // found early, but Hive and its clients know it as a failure at run time
+		return runError(err)
+	}
 	return &Error{"Error while compiling statement: FAILED: " + err.Error(), kind.Code, kind.State, err}
 }
 

@@ -39,8 +39,9 @@ func parseSettingCommand(sql string) (c settingCommand, ok bool) {
 	c.reset = strings.EqualFold(sql[match[2]:match[3]], "reset")
 	argument := strings.TrimSpace(sql[match[3]:])
 	name, value, assigns := strings.Cut(argument, "=")
-	if !assigns {
-		name = strings.TrimSuffix(name, ";")
+	name = strings.TrimSuffix(name, ";")
+	if conf.Lookup(strings.TrimSpace(name)) != nil { // any other value may really end in a semicolon
+		value = strings.TrimSuffix(value, ";")
 	}
 	c.name, c.value, c.assigns = strings.TrimSpace(name), strings.TrimSpace(value), assigns
 	if zone := timeZoneSyntax.FindStringSubmatch(c.name); zone != nil {
