@@ -34,12 +34,9 @@ func (g *grouping) active() bool { return g.declared || len(g.calls) > 0 }
 func (g *grouping) groupBy(clause *ast.GroupBy, rows site, list *selectList) error {
 	g.declared = true
 	addKey := func(e ast.Expr) (int, error) {
-		item, err := list.atPosition(e, rows.groupsByPosition(), sqlerr.InvalidGroupPosition)
+		item, err := rows.groupingItem(e, list)
 		if err != nil {
 			return 0, err
-		}
-		if item == nil {
-			item = ofSyntax(e)
 		}
 		key := item.expr
 		if item.syntax != nil {
@@ -54,6 +51,23 @@ func (g *grouping) groupBy(clause *ast.GroupBy, rows site, list *selectList) err
 		return err
 	}
 	return at(clause, g.declareSets(clause, listed, addKey))
+}
+
+// groupingItem returns the item of the select list that a key refers to, or else the key as
+// an item. Hive refuses every alias here. We take those that only rename a column, and keep
+// Hive's error for the others.
+func (s site) groupingItem(key ast.Expr, list *selectList) (*item, error) {
+	if it, err := list.atPosition(key, s.groupsByPosition(), sqlerr.InvalidGroupPosition); it != nil || err != nil {
+		return it, err
+	}
+	if name, ok := key.(*ast.Name); ok && !s.sees(name.Name) && list.named(name.Name) != nil {
+		switch it := list.named(name.Name); it.syntax.(type) {
+		case *ast.Name, *ast.Field:
+			return it, nil
+		}
+		return nil, sqlerr.InvalidTableOrColumn.At(key.Pos(), "'%s': GROUP BY cannot use the alias of an expression; repeat the expression", name.Name)
+	}
+	return &item{syntax: key}, nil
 }
 
 // addKey returns the number of a key, which is new unless it repeats one.

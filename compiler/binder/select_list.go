@@ -25,8 +25,6 @@ type item struct {
 	binding     bool // whether its expression is being bound
 }
 
-func ofSyntax(e ast.Expr) *item { return &item{syntax: e} }
-
 func (l *selectList) add(it *item) {
 	if l.byName == nil {
 		l.byName = make(map[string]*item)
