@@ -12,6 +12,7 @@ import (
 	"hs2d/conf"
 	"hs2d/runtime/exec"
 	"hs2d/runtime/warehouse"
+	"hs2d/storage/fs"
 )
 
 // Config says what a manager serves, and to whom.
@@ -24,6 +25,8 @@ type Config struct {
 	// Embedded says that the one user owns the process, and so may reach all its
 	// files and environment variables.
 	Embedded bool
+	// Files is the file system; nil for this machine's disk.
+	Files fs.FileSystem
 }
 
 // Manager holds the open sessions and what they share.
@@ -50,7 +53,7 @@ func Start(ctx context.Context, config Config) (*Manager, error) {
 	}
 	var err error
 	m.warehouse, err = warehouse.Open(ctx, warehouse.Options{
-		Settings: settings, AllowPaths: config.AllowPaths, Private: config.PrivatePaths, Unconfined: config.Embedded, Log: config.Log,
+		Settings: settings, AllowPaths: config.AllowPaths, Private: config.PrivatePaths, Unconfined: config.Embedded, Files: config.Files, Log: config.Log,
 	})
 	if err != nil {
 		return nil, err

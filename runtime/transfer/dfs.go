@@ -69,6 +69,7 @@ type shell struct {
 // DFS runs a command of Hadoop's file shell, and returns the lines that it prints.
 func DFS(ctx context.Context, snapshot *warehouse.Snapshot, args []string) (*vector.Batch, error) {
 	s := &shell{ctx: ctx, snapshot: snapshot, session: snapshot.Session(), flags: map[string]bool{}}
+	s.session.FinishCommits(ctx)
 	run, err := s.parse(args)
 	if err == nil {
 		err = run(s)

@@ -32,6 +32,7 @@ type importer struct {
 func Import(ctx context.Context, snapshot *warehouse.Snapshot, command *plan.Import) error {
 	m := &importer{copier: newCopier(ctx, snapshot), Import: command, session: snapshot.Session()}
 	defer m.close()
+	m.session.FinishCommits(ctx)
 	for _, step := range []func() error{m.readMetadata, m.selectPartition, m.chooseTable, m.copyFiles} {
 		if err := step(); err != nil {
 			return err

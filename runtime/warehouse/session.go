@@ -63,6 +63,12 @@ func (s *Session) Resolve(path string, local bool) (string, error) {
 	return s.w.namespace.Resolve(s.user, path, local)
 }
 
+// FinishCommits completes any pending commit, for a statement that reads files by
+// their paths and so takes no notice of leases. One that is stuck does not stop it.
+func (s *Session) FinishCommits(ctx context.Context) {
+	s.w.warn("cannot finish a commit", s.w.finishAll(ctx))
+}
+
 func (s *Session) temporaryFolder() string {
 	return fs.Join(s.w.folder, temporaryFolder, s.w.presence.Load().id, s.id)
 }

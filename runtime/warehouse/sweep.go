@@ -90,7 +90,7 @@ func repeat(ctx context.Context, wake <-chan struct{}, work func()) {
 // Sweep does now what is otherwise done every few seconds: it cleans up after dead
 // servers and failed commits, and deletes the trash whose time has come.
 func (w *Warehouse) Sweep(ctx context.Context) error {
-	return errors.Join(w.recover(ctx), w.settle(ctx), w.emptyTrash(ctx))
+	return errors.Join(w.finishAll(ctx), w.recover(ctx), w.settle(ctx), w.emptyTrash(ctx))
 }
 
 // settle removes the staging folders of commits whose end was not seen. Getting their

@@ -202,7 +202,7 @@ func (w *Warehouse) Close() error {
 	if err == nil {
 		err = w.cleanUpAfter(ctx, self.id)
 	}
-	if err == nil && w.sweeper.purging.Load() {
+	if err == nil {
 		err = w.emptyTrash(ctx)
 	}
 	w.warn("left cleaning up to the next start", err)

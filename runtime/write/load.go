@@ -19,6 +19,7 @@ func Load(ctx context.Context, snapshot *warehouse.Snapshot, settings *conf.Sett
 	session := snapshot.Session()
 	s := &statement{Options: Options{Settings: settings}, ctx: ctx, snapshot: snapshot, staging: session.NewStaging()}
 	defer s.staging.Close()
+	session.FinishCommits(ctx)
 	sources, err := s.sources(load)
 	if err != nil {
 		return err

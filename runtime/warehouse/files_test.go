@@ -1,0 +1,139 @@
+package warehouse_test
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"hs2d/conf"
+	"hs2d/data/catalog"
+	"hs2d/runtime/warehouse"
+	"hs2d/storage/fs"
+)
+
+func TestPinnedFilesOutliveRenameAndPurge(t *testing.T) {
+	ctx, s := t.Context(), site{dir: t.TempDir()}
+	c := s.start(t)
+	c.run("CREATE TABLE t AS SELECT 'first' AS s")
+	c.stop()
+	w, err := warehouse.Open(ctx, warehouse.Options{Settings: s.load(t)})
+	must(t, err)
+	defer func() { must(t, w.Close()) }()
+
+	var table *catalog.Table
+	var file catalog.File
+	session := w.Session("ann")
+	snapshot, err := session.Snapshot(ctx, func(snapshot *warehouse.Snapshot) (err error) {
+		table, err = snapshot.Table(ctx, "default", "t")
+		must(t, err)
+		listed, err := snapshot.Files(ctx, table, nil)
+		file = listed[0].Files[0]
+		return err
+	})
+	renamed, successor := table.Clone(), table.Clone()
+	renamed.Name = "u"
+	must(t, err,
+		session.Change(ctx, func(c *warehouse.Change) error { return c.AlterTable(ctx, table, renamed) }),
+		session.Change(ctx, func(c *warehouse.Change) error { return c.DropTable(ctx, renamed, true) }),
+		session.Change(ctx, func(c *warehouse.Change) error { return c.CreateTable(ctx, successor) }),
+		fs.WriteFile(ctx, session.FS(), file.URI, []byte("other\n")), w.Sweep(ctx))
+
+	in, err := snapshot.Open(ctx, file)
+	must(t, err)
+	text, err := io.ReadAll(io.NewSectionReader(in, 0, file.Size))
+	if must(t, err, in.Close()); string(text) != "first\n" {
+		t.Errorf("read %q", text)
+	}
+	snapshot.Release()
+	must(t, w.Sweep(ctx))
+	if _, err := snapshot.Open(ctx, file); err == nil || !strings.Contains(err.Error(), file.URI) {
+		t.Errorf("opening a purged file: %v", err)
+	}
+}
+
+func TestTrash(t *testing.T) {
+	for retention, kept := range map[string]int{"1h": 2, "0": 0} {
+		s := site{dir: t.TempDir(), settings: []string{conf.TrashRetention.Name + "=" + retention}}
+		c := s.start(t)
+		c.run(source, "INSERT OVERWRITE TABLE src SELECT 7", "CREATE TABLE purged AS SELECT 1", "CREATE TEMPORARY TABLE mine AS SELECT 1",
+			"DROP TABLE src", "DROP TABLE purged PURGE")
+		c.stop()
+		if all, trash := filesUnder(t, s.dir, "/fs/"), filesUnder(t, s.dir, "trash"); len(all) != kept || len(trash) != kept {
+			t.Errorf("with a retention of %s, there remain %q", retention, all)
+		}
+	}
+}
+
+func TestDropSparesWhatItDoesNotOwn(t *testing.T) {
+	c := site{dir: t.TempDir()}.start(t)
+	defer c.stop()
+	c.run(source, "CREATE DATABASE d", "CREATE EXTERNAL TABLE d.e (n int)", "INSERT INTO d.e VALUES (1)", "DROP DATABASE d CASCADE",
+		"CREATE TABLE everything (n int) LOCATION '/'", "CREATE DATABASE top LOCATION '/user/hive/warehouse'")
+	for _, sql := range []string{
+		"INSERT OVERWRITE TABLE everything SELECT 1", "TRUNCATE TABLE everything", "INSERT OVERWRITE DIRECTORY '/user' SELECT 1",
+		"INSERT OVERWRITE DIRECTORY '/user/hive/warehouse' SELECT 1", "dfs -rm -r /user", "dfs -mv /user/hive /elsewhere",
+	} {
+		if _, err := c.try(t.Context(), sql); err == nil {
+			t.Errorf("%s was allowed", sql)
+		}
+	}
+	c.run("DROP TABLE everything", "DROP DATABASE top")
+	c.expect("dfs -cat /user/hive/warehouse/d.db/e/*", "1")
+	c.expect("SELECT count(*) FROM src", "6")
+}
+
+func TestTheDataDirectoryCanMove(t *testing.T) {
+	root := t.TempDir()
+	s := site{dir: filepath.Join(root, "旧 data%20?")}
+	c := s.start(t)
+	c.run("CREATE TABLE t (n int) PARTITIONED BY (p string)", "INSERT INTO t PARTITION (p = '../..') VALUES (1)")
+	c.stop()
+	must(t, os.Rename(s.dir, filepath.Join(root, "new")))
+	c = site{dir: filepath.Join(root, "new")}.start(t)
+	defer c.stop()
+	c.run("CREATE TABLE u AS SELECT * FROM t")
+	c.expect("SELECT * FROM u", "1,../..")
+	if entries, err := os.ReadDir(root); err != nil || len(entries) != 1 {
+		t.Errorf("beside the data directory: %v, %v", entries, err)
+	}
+}
+
+// twoVolumes is a disk on which no rename leads into or out of a folder called volume.
+type twoVolumes struct{ fs.Local }
+
+func apart(a, b string) bool {
+	return strings.Contains(a+"/", "/volume/") != strings.Contains(b+"/", "/volume/")
+}
+
+func (d twoVolumes) Rename(ctx context.Context, from, to string) error {
+	if apart(from, to) {
+		return syscall.EXDEV
+	}
+	return d.Local.Rename(ctx, from, to)
+}
+
+func (d twoVolumes) CheckRename(ctx context.Context, from, toFolder string) error {
+	if apart(from, toFolder) {
+		return fs.ErrOtherVolume
+	}
+	return d.Local.CheckRename(ctx, from, toFolder)
+}
+
+func TestATableMaySpanVolumes(t *testing.T) {
+	s := site{dir: t.TempDir(), files: twoVolumes{}, settings: []string{conf.TrashRetention.Name + "=0"}}
+	c := s.start(t)
+	c.run(source, "dfs -mkdir /volume", "CREATE TABLE t (n int) PARTITIONED BY (p int)",
+		"ALTER TABLE t ADD PARTITION (p = 1) LOCATION '/volume/one'",
+		"INSERT INTO t PARTITION (p) SELECT n, n % 2 FROM src", "INSERT OVERWRITE TABLE t PARTITION (p) SELECT n * 10, n % 2 FROM src",
+		"dfs -mv /user/hive/warehouse/src/000000_0 /volume/moved", "LOAD DATA INPATH '/volume/moved' INTO TABLE t PARTITION (p = 2)")
+	c.expect("SELECT p, sum(n) FROM t GROUP BY p ORDER BY p", "0,120", "1,90", "2,21")
+	c.run("DROP TABLE t")
+	c.stop()
+	if left, err := os.ReadDir(filepath.Join(s.dir, "fs/volume")); err != nil || len(left) > 0 {
+		t.Errorf("left on the volume: %v, %v", left, err)
+	}
+}
