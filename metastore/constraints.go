@@ -43,10 +43,12 @@ func (tx *Tx) unpackConstraints(t *catalog.Table) {
 	}
 }
 
-// keyColumnName is the SQL for the name of the column on one side of a key.
+// keyColumnName is the SQL for the name of the column on one side of a key. It looks
+// in the table's current list, since Hive leaves a key with the old one when it alters a table.
 func keyColumnName(side string) string {
 	return strings.ReplaceAll(`COALESCE(
-		(SELECT COLUMN_NAME FROM COLUMNS_V2 WHERE CD_ID = k.SIDE_CD_ID AND INTEGER_IDX = k.SIDE_INTEGER_IDX),
+		(SELECT c.COLUMN_NAME FROM TBLS o JOIN SDS s ON s.SD_ID = o.SD_ID JOIN COLUMNS_V2 c ON c.CD_ID = s.CD_ID
+			WHERE k.SIDE_CD_ID IS NOT NULL AND o.TBL_ID = k.SIDE_TBL_ID AND c.INTEGER_IDX = k.SIDE_INTEGER_IDX),
 		(SELECT PKEY_NAME FROM PARTITION_KEYS WHERE TBL_ID = k.SIDE_TBL_ID AND INTEGER_IDX = k.SIDE_INTEGER_IDX))`,
 		"SIDE", side)
 }

@@ -6,10 +6,10 @@
 // needs lives in tables of its own (hs2d.sql). One body of SQL serves every
 // database; a dialect supplies the few words in which they differ.
 //
-// All work happens in a [Tx], from [Store.View] or [Store.Update]. Nothing is
-// cached, so a change by another server is seen at once. To keep that cheap, a
-// table takes two statements to read, and partitions are read and written by the
-// hundred, never one at a time.
+// All work happens in a [Tx], from [Store.View] or [Store.Update]. A change by
+// another process is seen at once. To keep that cheap, a table takes two statements
+// to read, or none if an embedded metastore has not changed since it was last read,
+// and partitions are read and written by the hundred, never one at a time.
 //
 // The package knows nothing of files and holds no rules: runtime/warehouse decides
 // what may be created or dropped.

@@ -2,6 +2,7 @@ package metastore
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -23,16 +24,23 @@ func (tx *Tx) Lease(name string) (LeaseState, error) {
 	return states[name], err
 }
 
-// Leases returns the states of the named leases.
+// Leases returns the states of the named leases, which must not be changed.
 func (tx *Tx) Leases(names []string) (map[string]LeaseState, error) {
+	states := remembered(tx, "leases\x00"+strings.Join(names, "\x00"), func() (map[string]LeaseState, int) {
+		return tx.readLeases(names), len(names)
+	})
+	return states, tx.err
+}
+
+func (tx *Tx) readLeases(names []string) map[string]LeaseState {
 	var name string
 	var state LeaseState
 	states := map[string]LeaseState{}
-	for chunk := range slices.Chunk(names, rowsPerStatement) {
+	for chunk := range slices.Chunk(names, namesPerStatement) {
 		tx.scan("SELECT NAME, COMMIT_ID, PENDING_ID FROM HS2D_LEASES WHERE NAME IN "+placeholders(len(chunk)),
 			arguments(chunk), []any{&name, &state.Commit, &state.Pending}, func() { states[name] = state })
 	}
-	return states, tx.err
+	return states
 }
 
 // ForgetLeases deletes the rows of leases that have been idle since before a time.
@@ -69,7 +77,7 @@ func (tx *Tx) Record(commit string, leases []string, list []Move) error {
 		tx.write(&b, false)
 		pending = commit
 	}
-	for chunk := range slices.Chunk(leases, rowsPerStatement) {
+	for chunk := range slices.Chunk(leases, namesPerStatement) {
 		tx.exec("UPDATE HS2D_LEASES SET COMMIT_ID = ?, PENDING_ID = ? WHERE NAME IN "+placeholders(len(chunk)),
 			append([]any{commit, pending}, arguments(chunk)...)...)
 	}

@@ -10,20 +10,33 @@ import (
 
 // PartitionNames returns the names of a table's partitions, sorted.
 func (tx *Tx) PartitionNames(t *catalog.Table) ([]string, error) {
-	names := tx.names("SELECT PART_NAME FROM PARTITIONS WHERE TBL_ID = ?", t.ID)
-	return names, tx.err
+	names := remembered(tx, fmt.Sprint("partition names ", t.ID), func() ([]string, int) {
+		names := tx.names("SELECT PART_NAME FROM PARTITIONS WHERE TBL_ID = ?", t.ID)
+		return names, len(names)
+	})
+	return slices.Clone(names), tx.err
 }
 
 // Partitions returns all of a table's partitions, sorted by name.
 func (tx *Tx) Partitions(t *catalog.Table) ([]*catalog.Partition, error) {
-	return tx.completePartitions(t, tx.readPartitionRows("", t.ID))
+	all := tx.completePartitions(t, tx.readPartitionRows("", t.ID))
+	return all, tx.err
 }
 
 // PartitionsByName returns those of the named partitions that exist, sorted by name.
 func (tx *Tx) PartitionsByName(t *catalog.Table, names []string) ([]*catalog.Partition, error) {
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	key := fmt.Sprint("partitions ", t.ID, "\x00", strings.Join(names, "\x00"))
+	found := slices.Clone(remembered(tx, key, func() ([]*catalog.Partition, int) { return tx.readNamedPartitions(t, names), len(names) }))
+	for i, p := range found {
+		found[i] = p.Clone()
+	}
+	return found, tx.err
+}
+
+func (tx *Tx) readNamedPartitions(t *catalog.Table, names []string) []*catalog.Partition {
 	var rows []partitionRow
-	for chunk := range slices.Chunk(names, 5*rowsPerStatement) {
+	for chunk := range slices.Chunk(names, namesPerStatement) {
 		found := tx.readPartitionRows(" AND o.PART_NAME IN "+placeholders(len(chunk)), append([]any{t.ID}, arguments(chunk)...)...)
 		// Some collations ignore trailing spaces.
 		rows = append(rows, slices.DeleteFunc(found, func(row partitionRow) bool {
@@ -48,7 +61,7 @@ func (tx *Tx) readPartitionRows(condition string, args ...any) (rows []partition
 	return rows
 }
 
-func (tx *Tx) completePartitions(t *catalog.Table, rows []partitionRow) ([]*catalog.Partition, error) {
+func (tx *Tx) completePartitions(t *catalog.Table, rows []partitionRow) []*catalog.Partition {
 	slices.SortFunc(rows, func(a, b partitionRow) int { return strings.Compare(a.name, b.name) })
 	all := make([]*catalog.Partition, 0, len(rows))
 	for chunk := range slices.Chunk(rows, idsPerStatement) {
@@ -68,9 +81,9 @@ func (tx *Tx) completePartitions(t *catalog.Table, rows []partitionRow) ([]*cata
 		}
 	}
 	if tx.err != nil {
-		return nil, tx.err
+		return nil
 	}
-	return all, nil
+	return all
 }
 
 func partitionIDsOf(list []*catalog.Partition) []int64 {

@@ -58,6 +58,7 @@ type Store struct {
 	// readers always find a connection.
 	writers    chan struct{}
 	ids        idBlocks
+	memory     memory
 	statements atomic.Int64
 }
 
@@ -98,7 +99,15 @@ func (s *Store) String() string { return s.name }
 func (s *Store) Statements() int64 { return s.statements.Load() }
 
 // ErrOutcomeUnknown says that a COMMIT got no answer, and may have happened.
+// errors.Unwrap gives the cause alone.
 var ErrOutcomeUnknown = errors.New("the statement may or may not have taken effect")
+
+// commitError is an ErrOutcomeUnknown that unwraps to its cause.
+type commitError struct{ cause error }
+
+func (e commitError) Error() string        { return e.cause.Error() + "; " + ErrOutcomeUnknown.Error() }
+func (e commitError) Is(target error) bool { return target == ErrOutcomeUnknown }
+func (e commitError) Unwrap() error        { return e.cause }
 
 // View runs read on one consistent state of the metastore.
 func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
@@ -137,7 +146,7 @@ func (s *Store) retry(ctx context.Context, attempt func() error) error {
 }
 
 func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(*Tx) error) error {
-	tx := &Tx{store: s, ctx: ctx, driverCtx: ctx}
+	tx := &Tx{store: s, ctx: ctx, driverCtx: ctx, readOnly: options.ReadOnly}
 	if s.singleWriter {
 		// Interrupting SQLite costs the connection, and with it a database in memory.
 		// Its statements are short, so ctx is checked between them.
@@ -151,6 +160,9 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(
 	if err := work(tx); err != nil || options.ReadOnly {
 		return err
 	}
+	if s.singleWriter {
+		tx.advanceGeneration()
+	}
 	if !tx.ready() {
 		return tx.err
 	}
@@ -160,7 +172,7 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(
 	case s.mustRetry(err):
 		return s.failure(err)
 	default:
-		return fmt.Errorf("%w; %w", s.failure(err), ErrOutcomeUnknown)
+		return commitError{s.failure(err)}
 	}
 }
 

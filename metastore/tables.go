@@ -27,6 +27,14 @@ func (tx *Tx) Tables(database string) ([]catalog.TableSummary, error) {
 
 // Table returns a table or view, or nil if there is none of that name.
 func (tx *Tx) Table(database, name string) (*catalog.Table, error) {
+	t := remembered(tx, "table\x00"+database+"\x00"+name, func() (*catalog.Table, int) { return tx.readTable(database, name), 1 })
+	if t == nil || tx.err != nil {
+		return nil, tx.err
+	}
+	return t.Clone(), nil
+}
+
+func (tx *Tx) readTable(database, name string) *catalog.Table {
 	var ref storageRef
 	var keys int
 	t := &catalog.Table{Database: database, Name: name}
@@ -37,7 +45,7 @@ func (tx *Tx) Table(database, name string) (*catalog.Table, error) {
 		append([]any{&t.ID, &t.Type, orZero(&t.Owner), &t.CreateTime, orZero(&t.ViewText), orZero(&t.ExpandedViewText), &keys},
 			storageTargets(&ref, &t.Storage)...), func() {})
 	if t.ID == 0 {
-		return nil, tx.err
+		return nil
 	}
 	d := tx.readDetails([]storageRef{ref}, map[detailQuery][]int64{tableDetails: {t.ID}, keyDetails: {t.ID}})
 	d.complete(&t.Storage, ref)
@@ -49,10 +57,7 @@ func (tx *Tx) Table(database, name string) (*catalog.Table, error) {
 		t.Constraints = tx.readKeys(t.ID)
 	}
 	tx.unpackConstraints(t)
-	if tx.err != nil {
-		return nil, tx.err
-	}
-	return t, nil
+	return t
 }
 
 func renameProperty(properties map[string]string, from, to string) {

@@ -17,6 +17,8 @@ type Tx struct {
 	store          *Store
 	sql            *sql.Tx
 	ctx, driverCtx context.Context
+	readOnly       bool
+	generation     *int64 // of an embedded metastore, once it has been read
 	err            error
 }
 
@@ -104,8 +106,9 @@ func orNull[T comparable](value T) sql.Null[T] {
 }
 
 const (
-	idsPerStatement  = 2000
-	rowsPerStatement = 200
+	idsPerStatement   = 2000
+	rowsPerStatement  = 200
+	namesPerStatement = 1000
 )
 
 // idList returns "(1,2,3)". With no ids, it matches no row.

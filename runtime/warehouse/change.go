@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -81,7 +82,7 @@ func (c *Change) commit(ctx context.Context, apply func(*Change) error) error {
 		return nil
 	}
 	permanent := func() error {
-		return c.w.store.Update(ctx, func(tx *metastore.Tx) error {
+		err := c.w.store.Update(ctx, func(tx *metastore.Tx) error {
 			if c.tx != nil {
 				return errAgain // the temporary transaction must start again too
 			}
@@ -91,6 +92,10 @@ func (c *Change) commit(ctx context.Context, apply func(*Change) error) error {
 			}
 			return c.record()
 		})
+		if errors.Is(err, metastore.ErrOutcomeUnknown) {
+			return c.findOutcome(ctx, err)
+		}
+		return err
 	}
 	var err error
 	if store := c.session.temporary.Load(); store == nil {
@@ -107,6 +112,29 @@ func (c *Change) commit(ctx context.Context, apply func(*Change) error) error {
 		}
 	}
 	return err
+}
+
+// findOutcome asks, after a COMMIT that failed, whether it took effect all the same. One
+// of its leases tells, unless the metastore stays out of reach or another commit came next.
+func (c *Change) findOutcome(ctx context.Context, failure error) error {
+	if len(c.leases) == 0 {
+		return failure
+	}
+	lookup, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	name := slices.Min(slices.Collect(maps.Keys(c.leases)))
+	var state metastore.LeaseState
+	err := c.w.store.Update(lookup, func(tx *metastore.Tx) (err error) {
+		state, err = tx.Lease(name)
+		return cmp.Or(err, errOnlyHeld)
+	})
+	switch {
+	case errors.Is(err, errOnlyHeld) && state.Commit == c.id:
+		return nil
+	case errors.Is(err, errOnlyHeld) && state.Commit == c.leases[name]:
+		return errors.Unwrap(failure)
+	}
+	return failure
 }
 
 func (c *Change) record() error {

@@ -53,11 +53,11 @@ func (p *filePlan) vacated(uri string) bool {
 
 // LeaseFolder keeps other changes that lease the same folder from running meanwhile.
 // A table's folders are covered by the table's own lease.
-func (c *Change) LeaseFolder(folder string) error { return c.lease(leaseName(fs.Join(folder))) }
+func (c *Change) LeaseFolder(folder string) error { return c.lease(folderLease(folder)) }
 
 // checkTarget returns the nearest existing folder from which folder can be made.
 func (c *Change) checkTarget(ctx context.Context, folder string) (string, error) {
-	if err := cmp.Or(fs.CheckName(folder), c.w.namespace.Check(folder)); err != nil {
+	if err := cmp.Or(fs.CheckName(folder), c.session.files.Check(folder)); err != nil {
 		return "", err
 	}
 	return fs.NearestFolder(ctx, c.w.files, folder)
@@ -83,7 +83,7 @@ func (c *Change) Rename(ctx context.Context, from, to string) error {
 	if fs.Within(to, from) {
 		return fmt.Errorf("cannot move %s into itself", from)
 	}
-	exists, err := fs.Exists(ctx, c.w.namespace, to)
+	exists, err := fs.Exists(ctx, c.session.files, to)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (c *Change) Rename(ctx context.Context, from, to string) error {
 	}
 	near, err := c.checkTarget(ctx, fs.Parent(to))
 	if err == nil {
-		err = cmp.Or(fs.CheckName(to), c.w.namespace.CheckRemove(from), c.w.files.CheckRename(ctx, from, near))
+		err = cmp.Or(fs.CheckName(to), c.session.files.CheckRemove(from), c.w.files.CheckRename(ctx, from, near))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot move %s to %s: %w", from, to, err)
@@ -156,7 +156,7 @@ func (c *Change) AddFiles(ctx context.Context, folder string, files []NewFile, r
 
 func (c *Change) checkArrival(ctx context.Context, file NewFile, target, near string) error {
 	if followed(metastore.Move{Source: file.URI}) {
-		if err := cmp.Or(c.w.namespace.CheckRemove(file.URI), c.LeaseFolder(fs.Parent(file.URI))); err != nil {
+		if err := cmp.Or(c.session.files.CheckRemove(file.URI), c.LeaseFolder(fs.Parent(file.URI))); err != nil {
 			return err
 		}
 	}
@@ -169,7 +169,7 @@ func (c *Change) checkArrival(ctx context.Context, file NewFile, target, near st
 
 // entries lists a folder that need not exist.
 func (c *Change) entries(ctx context.Context, folder string) ([]fs.Entry, error) {
-	entries, err := c.w.namespace.List(ctx, folder)
+	entries, err := c.session.files.List(ctx, folder)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, nil
 	}
@@ -180,10 +180,10 @@ func (c *Change) entries(ctx context.Context, folder string) ([]fs.Entry, error)
 // deleted as soon as no statement is reading it.
 func (c *Change) Discard(ctx context.Context, uri string, purged bool) error {
 	uri = fs.Join(uri)
-	if exists, err := fs.Exists(ctx, c.w.namespace, uri); !exists || c.vacated(uri) {
+	if exists, err := fs.Exists(ctx, c.session.files, uri); !exists || c.vacated(uri) {
 		return err
 	}
-	if err := c.w.namespace.CheckRemove(uri); err != nil {
+	if err := c.session.files.CheckRemove(uri); err != nil {
 		return err
 	}
 	kind := trash
@@ -226,7 +226,7 @@ func (c *Change) binFor(ctx context.Context, kind metastore.MoveKind, uri string
 		bin, err = fs.Join(fs.Parent(uri), folder+"-"+name), nil
 	}
 	if err == nil && kind == trash {
-		err = c.w.namespace.Check(bin) // users can reach the trash, and could have put a link there
+		err = c.session.files.Check(bin) // users can reach the trash, and could have put a link there
 	}
 	if err != nil {
 		return "", err

@@ -17,7 +17,7 @@ func (s *Session) TableLocation(d *catalog.Database, t *catalog.Table) (string, 
 	case t.Storage.Location != "":
 		return s.Resolve(t.Storage.Location, false)
 	case t.Temporary:
-		return fs.Join(s.temporaryFolder(), newID()), nil
+		return fs.Join(s.temporaryFolder, newID()), nil
 	}
 	return defaultLocation(d, t), nil
 }
@@ -131,14 +131,16 @@ func (c *Change) renameTable(ctx context.Context, old, t *catalog.Table) (moved 
 
 // moveLocation moves the folder of a table or partition, which need not exist.
 func (c *Change) moveLocation(ctx context.Context, from, to string) error {
-	if exists, err := fs.Exists(ctx, c.w.namespace, from); !exists || fs.Join(from) == fs.Join(to) {
+	if exists, err := fs.Exists(ctx, c.session.files, from); !exists || fs.Join(from) == fs.Join(to) {
 		return cmp.Or(err, c.MakeFolder(ctx, to))
 	}
 	return c.Rename(ctx, from, to)
 }
 
 // purges reports whether what a table discards skips the trash.
-func purges(t *catalog.Table, asked bool) bool { return asked || t.Temporary || t.IsSet("auto.purge") }
+func (c *Change) purges(t *catalog.Table) bool {
+	return t.IsSet("auto.purge") || fs.Within(t.Storage.Location, c.session.temporaryFolder)
+}
 
 // DropTable drops a table or view. A managed table's files are discarded, with those
 // of its partitions wherever they are; an external table's stay.
@@ -166,7 +168,7 @@ func (c *Change) abandon(ctx context.Context, t *catalog.Table, locations []stri
 		return nil
 	}
 	for _, location := range locations {
-		if err := c.discardLocation(ctx, location, purges(t, purge)); err != nil {
+		if err := c.discardLocation(ctx, location, purge || c.purges(t)); err != nil {
 			return err
 		}
 	}

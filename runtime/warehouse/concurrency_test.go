@@ -63,9 +63,10 @@ func TestWritersKeepEachOthersRows(t *testing.T) {
 func TestAReaderSeesOneVersion(t *testing.T) {
 	onTwoServers(t, func(t *testing.T, a, b *client) {
 		version := func(i int) string {
-			return fmt.Sprintf("FROM src INSERT OVERWRITE TABLE parted PARTITION (p) SELECT %d, n INSERT OVERWRITE TABLE plain SELECT %[1]d", i)
+			return fmt.Sprintf("FROM src INSERT OVERWRITE TABLE parted PARTITION (p) SELECT %d, n "+
+				"INSERT OVERWRITE DIRECTORY '/plain' SELECT %[1]d", i)
 		}
-		a.run(source, "CREATE TABLE plain (v int)", "CREATE TABLE parted (v int) PARTITIONED BY (p int)", version(-1))
+		a.run(source, "CREATE EXTERNAL TABLE plain (v int) LOCATION '/plain'", "CREATE TABLE parted (v int) PARTITIONED BY (p int)", version(-1))
 		var writing, reading sync.WaitGroup
 		var done atomic.Bool
 		repeat(&writing, a, 20, version)

@@ -63,7 +63,7 @@ func (c *Change) Truncate(ctx context.Context, t *catalog.Table, partitions []*c
 }
 
 func (c *Change) deliver(ctx context.Context, t *catalog.Table, location string, properties map[string]string, d Delivery) error {
-	current, err := fs.DataFiles(ctx, c.w.namespace, location)
+	current, err := fs.DataFiles(ctx, c.session.files, location)
 	if err != nil {
 		return err
 	}
@@ -79,13 +79,13 @@ func (c *Change) deliver(ctx context.Context, t *catalog.Table, location string,
 	}
 	rows := knownRows(properties, current)
 	if len(d.Replaces) > 0 {
-		if current, err = c.replace(ctx, current, d.Replaces, purges(t, false)); err != nil {
+		if current, err = c.replace(ctx, current, d.Replaces, c.purges(t)); err != nil {
 			return err
 		}
 		rows = knownRows(nil, current)
 	}
 	setStatistics(properties, current, rows, d.Files)
-	return c.AddFiles(ctx, location, d.Files, d.Overwrite, purges(t, false))
+	return c.AddFiles(ctx, location, d.Files, d.Overwrite, c.purges(t))
 }
 
 func samePlace(a, b catalog.File) bool { return a.URI == b.URI && unchanged(a, b) }

@@ -2,6 +2,7 @@ package warehouse_test
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"hs2d/conf"
 	"hs2d/data/catalog"
+	"hs2d/data/types"
 	"hs2d/runtime/warehouse"
 	"hs2d/storage/fs"
 )
@@ -136,4 +138,41 @@ func TestATableMaySpanVolumes(t *testing.T) {
 	if left, err := os.ReadDir(filepath.Join(s.dir, "fs/volume")); err != nil || len(left) > 0 {
 		t.Errorf("left on the volume: %v, %v", left, err)
 	}
+}
+
+func TestTemporaryFilesArePrivate(t *testing.T) {
+	c := site{dir: t.TempDir()}.start(t)
+	defer c.stop()
+	file := c.run("CREATE TEMPORARY TABLE mine AS SELECT 'secret'", "SELECT INPUT__FILE__NAME FROM mine")[0]
+	c.expect("dfs -cat "+file, "secret")
+	other := c.another()
+	other.expect("dfs -ls -R /user/hive/warehouse")
+	if _, err := other.try(t.Context(), "dfs -cat "+file); err == nil {
+		t.Error("another session read the file")
+	}
+}
+
+func BenchmarkSnapshotOfOneTable(b *testing.B) {
+	ctx, settings := b.Context(), conf.New()
+	must(b, settings.Set(conf.DataDir.Name, b.TempDir()))
+	w, err := warehouse.Open(ctx, warehouse.Options{Settings: settings})
+	must(b, err)
+	session := w.Session("ann")
+	table := &catalog.Table{Database: "default", Name: "t", Type: catalog.Managed}
+	for i := range 16 {
+		table.Storage.Columns = append(table.Storage.Columns, catalog.Column{Name: fmt.Sprint("c", i), Type: types.Int})
+	}
+	must(b, session.Change(ctx, func(c *warehouse.Change) error { return c.CreateTable(ctx, table) }))
+	for b.Loop() {
+		snapshot, err := session.Snapshot(ctx, func(snapshot *warehouse.Snapshot) error {
+			table, err := snapshot.Table(ctx, "default", "t")
+			if err == nil {
+				_, err = snapshot.Files(ctx, table, nil)
+			}
+			return err
+		})
+		must(b, err)
+		snapshot.Release()
+	}
+	must(b, w.Close())
 }

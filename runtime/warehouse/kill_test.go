@@ -60,7 +60,7 @@ func TestKillingTheServerLeavesAllOrNothing(t *testing.T) {
 					t.Fatalf("the victim failed: %s, %t, %s", lines.Text(), lines.Scan(), lines.Text())
 				}
 				if left == 0 {
-					time.Sleep(time.Duration(random.Int64N(int64(time.Millisecond) << random.IntN(7))))
+					time.Sleep(time.Duration(random.Int64N(int64(time.Millisecond) << (2 + random.IntN(6)))))
 					must(t, victim.Process.Kill())
 				}
 			}

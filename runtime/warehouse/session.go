@@ -18,6 +18,9 @@ type Session struct {
 	view
 	w        *Warehouse
 	user, id string
+	files    *fs.Namespace
+	// temporaryFolder holds the files of temporary tables. No other session can reach it.
+	temporaryFolder string
 	// temporary holds the temporary tables, from when the first is created.
 	temporary atomic.Pointer[metastore.Store]
 	// turn lets one statement at a time hold leases, since each may need both metastores.
@@ -27,6 +30,8 @@ type Session struct {
 // Session starts a session, whose objects belong to user.
 func (w *Warehouse) Session(user string) *Session {
 	s := &Session{w: w, user: user, id: newID(), turn: make(chan struct{}, 1)}
+	s.temporaryFolder = fs.Join(w.folder, temporaryFolder, w.presence.Load().id, s.id)
+	s.files = w.namespace.Admitting(s.temporaryFolder)
 	s.view = func(ctx context.Context, temporary bool, work func(*metastore.Tx) error) error {
 		store := w.store
 		if temporary {
@@ -48,29 +53,25 @@ func (s *Session) Close() error {
 	if store == nil {
 		return nil
 	}
-	return errors.Join(store.Close(), s.w.files.RemoveAll(context.Background(), s.temporaryFolder()))
+	return errors.Join(store.Close(), s.w.files.RemoveAll(context.Background(), s.temporaryFolder))
 }
 
 // User returns the name under which the session acts.
 func (s *Session) User() string { return s.user }
 
 // FS returns the files that the session may reach.
-func (s *Session) FS() *fs.Namespace { return s.w.namespace }
+func (s *Session) FS() *fs.Namespace { return s.files }
 
 // Resolve turns a path that the user wrote into a URI that the session may reach. A
 // local path is on the server's disk even without a scheme.
 func (s *Session) Resolve(path string, local bool) (string, error) {
-	return s.w.namespace.Resolve(s.user, path, local)
+	return s.files.Resolve(s.user, path, local)
 }
 
 // FinishCommits completes any pending commit, for a statement that reads files by
 // their paths and so takes no notice of leases. One that is stuck does not stop it.
 func (s *Session) FinishCommits(ctx context.Context) {
 	s.w.warn("cannot finish a commit", s.w.finishAll(ctx))
-}
-
-func (s *Session) temporaryFolder() string {
-	return fs.Join(s.w.folder, temporaryFolder, s.w.presence.Load().id, s.id)
 }
 
 func (s *Session) inTurn(ctx context.Context, work func() error) error {
@@ -89,6 +90,8 @@ func (s *Session) tableLease(temporary bool, database, name string) string {
 	}
 	return leaseName(database + "." + name)
 }
+
+func folderLease(folder string) string { return leaseName(fs.Join(folder)) }
 
 // leaseName makes any text fit the metastore's column.
 func leaseName(text string) string {

@@ -19,7 +19,7 @@ import (
 	"hs2d/storage/fs"
 )
 
-func must(t *testing.T, errs ...error) {
+func must(t testing.TB, errs ...error) {
 	t.Helper()
 	if err := errors.Join(errs...); err != nil {
 		t.Fatal(err)
@@ -122,7 +122,7 @@ var script = []string{
 	"CREATE DATABASE d",
 	"CREATE TABLE d.t (n int) PARTITIONED BY (p int) TBLPROPERTIES ('transactional' = 'true')",
 	"INSERT INTO d.t PARTITION (p) SELECT n, n % 2 FROM src",
-	"CREATE TABLE d.u STORED AS PARQUET AS SELECT n FROM src",
+	"CREATE TABLE d.u STORED AS PARQUET AS SELECT n AS `_col0` FROM src",
 	"FROM src INSERT OVERWRITE TABLE d.t PARTITION (p) SELECT n * 10, n % 3 INSERT INTO d.u SELECT n + 100",
 	"UPDATE d.t SET n = n + 1 WHERE n > 40",
 	"ALTER TABLE d.u CONCATENATE",

@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -42,36 +43,36 @@ type Snapshot struct {
 // changed a table while take was reading it, take is called again, so it should
 // have no other effect.
 func (s *Session) Snapshot(ctx context.Context, take func(*Snapshot) error) (*Snapshot, error) {
-	var snapshot *Snapshot
-	var takeErr error
-	leases := map[string]string{}
+	var (
+		snapshot         *Snapshot
+		takeErr          error
+		stale, contended []string // leases: of this attempt, and of all
+	)
 	for attempt := 0; ; attempt++ {
-		exclusive, current := attempt >= optimisticAttempts, false
+		exclusive := attempt >= optimisticAttempts
 		try := func() (err error) {
 			snapshot.Release()
 			snapshot = s.newSnapshot(exclusive)
 			takeErr = take(snapshot)
 			snapshot.exclusive = false
-			current, err = snapshot.isCurrent(ctx)
+			stale, err = snapshot.staleLeases(ctx)
 			return err
 		}
 		var err error
 		if exclusive {
-			err = s.inTurn(ctx, func() error { return s.w.holding(ctx, slices.Sorted(maps.Keys(leases)), try) })
+			err = s.inTurn(ctx, func() error { return s.w.holding(ctx, contended, try) })
 		} else {
 			err = try()
 		}
-		switch {
-		case err == nil && !current:
-			maps.Copy(leases, snapshot.versions)
+		if err == nil && len(stale) > 0 {
+			contended = slices.Compact(slices.Sorted(slices.Values(append(contended, stale...))))
 			continue
-		case takeErr != nil && err == nil:
-			err = takeErr
-		case err == nil:
-			return snapshot, nil
 		}
-		snapshot.Release()
-		return nil, err
+		if err = cmp.Or(err, takeErr); err != nil {
+			snapshot.Release()
+			return nil, err
+		}
+		return snapshot, nil
 	}
 }
 
@@ -103,41 +104,46 @@ func (s *Snapshot) Release() {
 // Session returns the session that took the snapshot.
 func (s *Snapshot) Session() *Session { return s.session }
 
-func (s *Snapshot) leaseStates(ctx context.Context, names []string) (map[string]metastore.LeaseState, error) {
-	return read(ctx, s.view, false, func(tx *metastore.Tx) (map[string]metastore.LeaseState, error) { return tx.Leases(names) })
-}
-
-func (s *Snapshot) isCurrent(ctx context.Context) (bool, error) {
-	if len(s.versions) == 0 {
-		return true, nil
+// staleLeases returns the leases that have had a commit since the snapshot observed them.
+func (s *Snapshot) staleLeases(ctx context.Context) ([]string, error) {
+	names := slices.Sorted(maps.Keys(s.versions))
+	if len(names) == 0 {
+		return nil, nil
 	}
-	states, err := s.leaseStates(ctx, slices.Sorted(maps.Keys(s.versions)))
-	for name, version := range s.versions {
-		if states[name].Commit != version {
-			return false, err
-		}
-	}
-	return true, err
+	states, err := read(ctx, s.view, false, func(tx *metastore.Tx) (map[string]metastore.LeaseState, error) { return tx.Leases(names) })
+	return slices.DeleteFunc(names, func(name string) bool { return states[name].Commit == s.versions[name] }), err
 }
 
 // unread is a version that no lease has.
 const unread = "?"
 
-// observe notes the last commit under a lease, once that commit's files are in place.
-func (s *Snapshot) observe(ctx context.Context, lease string, state metastore.LeaseState) error {
-	if _, seen := s.versions[lease]; seen {
-		return nil
-	}
-	if state.Pending != "" {
-		if s.exclusive {
-			s.versions[lease] = unread
-			return nil
+// observe calls look, and notes the last commit under each of the leases that it
+// returns, as of the same moment. It returns once those commits' files are in place.
+func (s *Snapshot) observe(ctx context.Context, look func(*metastore.Tx) (leases []string, err error)) error {
+	var leases []string
+	states, err := read(ctx, s.view, false, func(tx *metastore.Tx) (_ map[string]metastore.LeaseState, err error) {
+		if leases, err = look(tx); err != nil {
+			return nil, err
 		}
-		if err := s.session.w.finish(ctx, state.Pending); err != nil && !errors.Is(err, errNotRecorded) {
-			return err
-		}
+		return tx.Leases(leases)
+	})
+	if err != nil {
+		return err
 	}
-	s.versions[lease] = state.Commit
+	for _, lease := range leases {
+		if _, seen := s.versions[lease]; seen {
+			continue
+		}
+		state := states[lease]
+		if state.Pending != "" && s.exclusive {
+			state.Commit = unread
+		} else if state.Pending != "" {
+			if err := s.session.w.finish(ctx, state.Pending); err != nil && !errors.Is(err, errNotRecorded) {
+				return err
+			}
+		}
+		s.versions[lease] = state.Commit
+	}
 	return nil
 }
 
@@ -153,22 +159,33 @@ func (s *Snapshot) Table(ctx context.Context, database, name string) (*catalog.T
 	if err != nil {
 		return nil, err
 	}
-	lease := s.session.tableLease(t != nil, database, name)
-	var states map[string]metastore.LeaseState
-	err = s.view(ctx, false, func(tx *metastore.Tx) (err error) {
-		if states, err = tx.Leases([]string{lease}); t == nil || !t.Temporary {
+	temporary := t != nil
+	err = s.observe(ctx, func(tx *metastore.Tx) (leases []string, err error) {
+		if !temporary {
 			t, err = tx.Table(database, name)
 		}
-		return err
+		if leases = []string{s.session.tableLease(temporary, database, name)}; t != nil {
+			// INSERT OVERWRITE DIRECTORY and dfs know the table's folder only by its path.
+			leases = append(leases, folderLease(t.Storage.Location))
+		}
+		return leases, err
 	})
-	if err == nil {
-		err = s.observe(ctx, lease, states[lease])
-	}
 	if err != nil {
 		return nil, err
 	}
 	s.tables[database+"."+name] = t
 	return t, nil
+}
+
+func (s *Snapshot) observeFolders(ctx context.Context, partitions []*catalog.Partition) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.observe(ctx, func(*metastore.Tx) (leases []string, _ error) {
+		for _, p := range partitions {
+			leases = append(leases, folderLease(p.Storage.Location))
+		}
+		return leases, nil
+	})
 }
 
 // PartitionNames implements [Reader].
@@ -197,6 +214,9 @@ func (s *Snapshot) Files(ctx context.Context, t *catalog.Table, partitionNames [
 		return []plan.PartitionFiles{{Partition: &catalog.Partition{Storage: t.Storage}, Files: files}}, err
 	}
 	partitions, err := s.PartitionsByName(ctx, t, partitionNames)
+	if err == nil {
+		err = s.observeFolders(ctx, partitions)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -211,7 +231,7 @@ func (s *Snapshot) Files(ctx context.Context, t *catalog.Table, partitionNames [
 }
 
 func (s *Snapshot) checkReadable(ctx context.Context, t *catalog.Table) error {
-	if t.Temporary && fs.Within(t.Storage.Location, fs.Join(s.session.w.folder, temporaryFolder)) {
+	if fs.Within(t.Storage.Location, s.session.temporaryFolder) {
 		if exists, err := fs.Exists(ctx, s.session.FS(), t.Storage.Location); !exists {
 			return errors.Join(sqlerr.Execution.New("the files of the temporary table %s have been removed", t.Name), err)
 		}

@@ -73,7 +73,7 @@ func (s *Staging) Copy(ctx context.Context, r fs.Reader, folder string) (NewFile
 // placeFor returns a staging folder from which a rename leads into folder.
 func (s *Staging) placeFor(ctx context.Context, folder string) (string, error) {
 	w := s.session.w
-	if err := errors.Join(w.namespace.Check(folder), fs.CheckName(folder)); err != nil {
+	if err := errors.Join(s.session.files.Check(folder), fs.CheckName(folder)); err != nil {
 		return "", err
 	}
 	near, err := fs.NearestFolder(ctx, w.files, folder)

@@ -148,6 +148,7 @@ func (w *Warehouse) mount(ctx context.Context, options Options) (err error) {
 	for _, name := range []string{filepath.Dir(metastoreFile), serversDir, locationFile} {
 		rules.Deny = append(rules.Deny, filepath.Join(w.dataDir, name))
 	}
+	rules.Deny = append(rules.Deny, filepath.Join(folder, temporaryFolder))
 	if w.namespace, err = fs.NewNamespace(w.files, defaultFS, rules); err != nil {
 		return err
 	}
@@ -189,13 +190,13 @@ func (w *Warehouse) ensureDefaultDatabase(tx *metastore.Tx) error {
 	})
 }
 
-// closePatience bounds the wait for a metastore that does not answer.
-const closePatience = 10 * time.Second
+// patience bounds the wait for a metastore that does not answer.
+const patience = 10 * time.Second
 
 // Close cleans up after this process. No statement may be running.
 func (w *Warehouse) Close() error {
 	w.sweeper.stop()
-	ctx, cancel := context.WithTimeout(context.Background(), closePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	self := w.presence.Load()
 	err := w.settle(ctx)

@@ -37,9 +37,10 @@ type router struct {
 	target *plan.Target
 	// rewrites says that the rows come from the table's own files, so that it gains no
 	// partition and needs no empty bucket.
-	rewrites bool
-	space    *spill.Space
-	store    *spill.Store
+	rewrites      bool
+	bucketColumns []int
+	space         *spill.Space
+	store         *spill.Store
 
 	mu         sync.Mutex
 	partitions [][]string       // the values of each
@@ -50,17 +51,25 @@ type router struct {
 
 type destination struct{ partition, bucket int32 }
 
-func newRouter(s *statement, target *plan.Target, rewrites bool) *router {
+func newRouter(s *statement, target *plan.Target, rewrites bool) (*router, error) {
+	var bucketColumns []int
+	for _, name := range target.Table.Storage.BucketColumns {
+		bucketColumns = append(bucketColumns, catalog.ColumnIndex(target.Table.Storage.Columns, name))
+		if slices.Contains(bucketColumns, -1) {
+			return nil, sqlerr.Semantic.New("%s is bucketed by %s, which is no longer one of its columns; "+
+				"give it other buckets, or none with ALTER TABLE ... NOT CLUSTERED", target.Table.QualifiedName(), name)
+		}
+	}
 	space := s.NewSpace()
 	r := &router{
-		statement: s, target: target, rewrites: rewrites,
+		statement: s, target: target, rewrites: rewrites, bucketColumns: bucketColumns,
 		space: space, store: space.NewStore(format.Schema{Columns: target.Table.Storage.Columns}.Types()),
 		numbers: map[string]int32{}, destinations: map[spill.Position][]destination{},
 	}
 	if len(target.StaticValues) == len(target.Table.PartitionKeys) {
 		r.partitions = [][]string{target.StaticValues}
 	}
-	return r
+	return r, nil
 }
 
 // number returns the number of a partition. values is called if it is a new one.
@@ -133,9 +142,9 @@ func (p *routerPart) hash(data []*vector.Vector, rows int) {
 	if t.Storage.Buckets <= 0 {
 		return
 	}
-	columns := make([]*vector.Vector, len(t.Storage.BucketColumns))
-	for i, name := range t.Storage.BucketColumns {
-		columns[i] = data[catalog.ColumnIndex(t.Storage.Columns, name)]
+	columns := make([]*vector.Vector, len(p.bucketColumns))
+	for i, column := range p.bucketColumns {
+		columns[i] = data[column]
 	}
 	version := 1
 	if t.Properties["bucketing_version"] == "2" {

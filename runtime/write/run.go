@@ -94,7 +94,7 @@ func (s *statement) newOutput(write *plan.Write, target *plan.Target) (output, e
 		return nil, err
 	}
 	if len(target.StaticValues) < len(target.Table.PartitionKeys) || target.Table.Storage.Buckets > 0 {
-		return newRouter(s, target, rewrites(write, target)), nil
+		return newRouter(s, target, rewrites(write, target))
 	}
 	folders, err := s.folders(target, [][]string{target.StaticValues})
 	if err != nil {

@@ -44,6 +44,15 @@ func NewNamespace(inner FileSystem, defaultFS string, rules Rules) (*Namespace, 
 	return &Namespace{inner: inner, defaultFS: defaultFS, allow: allow, deny: deny}, err
 }
 
+// Admitting returns a namespace that also reaches a folder, even inside a denied one.
+func (n *Namespace) Admitting(folder string) *Namespace {
+	wider := *n
+	if resolved, err := realPath(Path(folder)); err == nil {
+		wider.allow = append(slices.Clip(n.allow), resolved)
+	}
+	return &wider
+}
+
 func realPaths(names []string) ([]string, error) {
 	paths := make([]string, len(names))
 	for i, name := range names {
@@ -179,8 +188,8 @@ func (n *Namespace) Stat(ctx context.Context, uri string) (Entry, error) {
 	return n.inner.Stat(ctx, uri)
 }
 
-// List implements [FileSystem]. It leaves out staging folders, and tells nothing
-// of what a forbidden link leads to.
+// List implements [FileSystem]. It leaves out the server's hidden folders, and tells
+// nothing of what a forbidden link leads to.
 func (n *Namespace) List(ctx context.Context, folder string) ([]Entry, error) {
 	if err := n.Check(folder); err != nil {
 		return nil, err
@@ -192,7 +201,9 @@ func (n *Namespace) List(ctx context.Context, folder string) ([]Entry, error) {
 			entries[i].URI = entry.URI
 		}
 	}
-	return slices.DeleteFunc(entries, func(e Entry) bool { return strings.HasPrefix(e.Name(), StagingPrefix) }), err
+	return slices.DeleteFunc(entries, func(e Entry) bool {
+		return e.Dir && strings.HasPrefix(e.Name(), ".") && errors.Is(n.Check(e.URI), ErrForbidden)
+	}), err
 }
 
 // Open implements [FileSystem].

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"hs2d/data/catalog"
 )
@@ -110,17 +111,10 @@ func walk(ctx context.Context, fsys FileSystem, folder string, links []catalog.F
 // location: all that are not hidden, in sub-folders too, in order of name. A
 // location that does not exist has none, and one that is a file has itself.
 func DataFiles(ctx context.Context, fsys FileSystem, location string) ([]catalog.File, error) {
-	root, err := fsys.Stat(ctx, location)
-	switch {
-	case errors.Is(err, os.ErrNotExist):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case !root.Dir:
-		return []catalog.File{root.File}, nil
-	}
 	var files []catalog.File
-	err = Walk(ctx, fsys, location, func(entry Entry) (bool, error) {
+	listed := false
+	err := Walk(ctx, fsys, location, func(entry Entry) (bool, error) {
+		listed = true
 		if Hidden(entry.Name()) {
 			return false, nil
 		}
@@ -134,6 +128,13 @@ func DataFiles(ctx context.Context, fsys FileSystem, location string) ([]catalog
 		}
 		return false, nil
 	})
+	switch {
+	case !listed && errors.Is(err, os.ErrNotExist):
+		return nil, nil
+	case !listed && errors.Is(err, syscall.ENOTDIR):
+		file, err := fsys.Stat(ctx, location)
+		return []catalog.File{file.File}, err
+	}
 	return files, err
 }
 
