@@ -2,6 +2,7 @@ package metastore
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,7 +30,9 @@ func (tx *Tx) PartitionsByName(t *catalog.Table, names []string) ([]*catalog.Par
 	key := fmt.Sprint("partitions ", t.ID, "\x00", strings.Join(names, "\x00"))
 	found := slices.Clone(remembered(tx, key, func() ([]*catalog.Partition, int) { return tx.readNamedPartitions(t, names), len(names) }))
 	for i, p := range found {
-		found[i] = p.Clone()
+		own := *p // it goes on sharing its columns, which may be many, with the others
+		own.Properties, own.Storage.SerDeProperties = maps.Clone(p.Properties), maps.Clone(p.Storage.SerDeProperties)
+		found[i] = &own
 	}
 	return found, tx.err
 }

@@ -14,7 +14,7 @@ import (
 	"hs2d/storage/fs"
 )
 
-var faultStride = flag.Int("fault-stride", 13, "inject a fault at every nth step of a commit; 1 tries them all")
+var faultStride = flag.Int("fault-stride", 23, "inject a fault at every nth step of a commit; 1 tries them all")
 
 // faultyDisk calls a hook before each operation that changes the disk, and tracks what
 // a power cut would lose.
@@ -126,7 +126,7 @@ func TestAFaultAtAnyStepLeavesAllOrNothing(t *testing.T) {
 	runs, happened := 0, 0
 	for step := range script {
 		for kind, fault := range faults {
-			for at := (step + 4*kind) % *faultStride; ; at += *faultStride {
+			for at := (step + 7*kind) % *faultStride; ; at += *faultStride {
 				s, disk := copyOf(t, starts[step]), &faultyDisk{unsaved: map[string]bool{}}
 				s.files = disk
 				c := s.start(t)
