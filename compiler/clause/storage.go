@@ -16,7 +16,7 @@ import (
 func Storage(env *plan.Env, format ast.Format) (catalog.Storage, error) {
 	name := format.StoredAs
 	if format.InputFormat != "" {
-		name = "textfile" // for its SerDe, which Hive assumes here whatever the classes
+		name = formatOf(format.InputFormat)
 	}
 	name = cmp.Or(name, conf.DefaultFileFormat.Get(env.Settings))
 	classes, ok := storage.StoredAs(name)
@@ -38,6 +38,17 @@ func Storage(env *plan.Env, format ast.Format) (catalog.Storage, error) {
 		return s, sqlerr.Semantic.New(`LINES TERMINATED BY only supports newline '\n'`)
 	}
 	return s, nil
+}
+
+// formatOf returns the format whose SerDe goes with an input format. That is the SerDe
+// of text, unless the files can have only one.
+func formatOf(inputFormat string) string {
+	for _, name := range []string{"orc", "parquet", "avro"} {
+		if classes, _ := storage.StoredAs(name); classes.InputFormat == inputFormat {
+			return name
+		}
+	}
+	return "textfile"
 }
 
 // SetProperties adds the properties to a map, in which the last of equal keys wins.

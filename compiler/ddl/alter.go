@@ -76,9 +76,7 @@ func bindEdit(ctx context.Context, env *plan.Env, command *plan.AlterTable, acti
 		}
 		return err
 	case *ast.SetLocation:
-		if command.Location = action.Location; command.Location == "" {
-			return sqlerr.Semantic.New("the location is empty")
-		}
+		command.Location = action.Location
 	case *ast.AddColumns:
 		command.Cascade = action.Cascade
 	case *ast.ChangeColumn:

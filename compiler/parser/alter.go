@@ -47,7 +47,7 @@ func (p *parser) alterDatabase(span ast.Span) ast.Statement {
 	case "owner":
 		alter.Owner = p.owner()
 	case "location":
-		alter.Location = p.text()
+		alter.Location = p.location()
 	}
 	alter.Span = p.finish(span)
 	return alter
@@ -73,7 +73,7 @@ func (p *parser) storageAction() ast.AlterAction {
 		p.fileFormat(&action.Format)
 		return action
 	case p.accept("set", "location"):
-		return &ast.SetLocation{Location: p.text()}
+		return &ast.SetLocation{Location: p.location()}
 	case p.at("rename", "to", "partition"):
 		p.expect("rename", "to")
 		return &ast.RenamePartition{To: p.partition()}
@@ -187,7 +187,7 @@ func (p *parser) protect() ast.AlterAction {
 func (p *parser) addPartitions() ast.AlterAction {
 	action := &ast.AddPartitions{IfNotExists: p.ifNotExists()}
 	for more := true; more; more = p.accept(",") || p.at("partition") {
-		action.Partitions = append(action.Partitions, ast.NewPartition{Spec: p.partition(), Location: p.textAfter("location")})
+		action.Partitions = append(action.Partitions, ast.NewPartition{Spec: p.partition(), Location: p.optionalLocation()})
 	}
 	return action
 }

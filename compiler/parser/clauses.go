@@ -60,6 +60,23 @@ func (p *parser) fileFormat(format *ast.Format) {
 	p.textAfter("outputdriver")
 }
 
+func (p *parser) optionalLocation() string {
+	if !p.accept("location") {
+		return ""
+	}
+	return p.location()
+}
+
+// location refuses the empty path, which in the tree would mean the default one.
+func (p *parser) location() string {
+	pos := p.peek().pos
+	path := p.text()
+	if path == "" {
+		p.fail(pos, "the location is empty")
+	}
+	return path
+}
+
 func (p *parser) properties() []ast.Property {
 	return enclosedList(p, func() ast.Property {
 		key := p.text()

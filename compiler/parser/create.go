@@ -18,7 +18,7 @@ func (p *parser) create(span ast.Span) ast.Statement {
 
 func (p *parser) createDatabase(span ast.Span) ast.Statement {
 	create := &ast.CreateDatabase{IfNotExists: p.ifNotExists(), Name: p.ident()}
-	create.Comment, create.Location = p.textAfter("comment"), p.textAfter("location")
+	create.Comment, create.Location = p.textAfter("comment"), p.optionalLocation()
 	if p.at("managedlocation") {
 		p.unsupported("MANAGEDLOCATION; all of a database's tables go under its LOCATION")
 	}
@@ -39,7 +39,7 @@ func (p *parser) createTable(span ast.Span) ast.Statement {
 		p.tableLayout(create)
 	}
 	p.format(&create.Format)
-	create.Location, create.Properties = p.textAfter("location"), p.propertiesAfter("tblproperties")
+	create.Location, create.Properties = p.optionalLocation(), p.propertiesAfter("tblproperties")
 	if create.Like == nil && p.accept("as") {
 		create.Query = p.query()
 	}

@@ -136,17 +136,18 @@ func TestSpans(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for sql, want := range map[string]string{
-		"":                            "ParseException line 1:0 cannot recognize input near '<EOF>' '<EOF>' '<EOF>': expected a statement",
-		"select a,\n from t":          "ParseException line 2:1 cannot recognize input near 'from' 't' '<EOF>': expected an expression",
-		"select 1; select 2":          "line 1:10 cannot recognize input near 'select' '2' '<EOF>': expected the end of the statement",
-		"select '中'，2":                "line 1:10 character '，' (U+FF0C) not supported here",
-		"select 'abc":                 "line 1:7 the string is never closed",
-		"select 1 /* a":               "line 1:9 the comment is never closed",
-		"create table t (from int)":   "this reserved word is one only in backquotes",
-		"select cast(1 as char(256))": "line 1:17 char length 256 is outside 1 to 255",
-		"select 1 limit -1":           "expected a whole number",
-		"grant select on t to user u": "Not supported: GRANT",
-		"add jar /lib/a.jar":          "Not supported: ADD JAR",
+		"":                                   "ParseException line 1:0 cannot recognize input near '<EOF>' '<EOF>' '<EOF>': expected a statement",
+		"select a,\n from t":                 "ParseException line 2:1 cannot recognize input near 'from' 't' '<EOF>': expected an expression",
+		"select 1; select 2":                 "line 1:10 cannot recognize input near 'select' '2' '<EOF>': expected the end of the statement",
+		"select '中'，2":                       "line 1:10 character '，' (U+FF0C) not supported here",
+		"select 'abc":                        "line 1:7 the string is never closed",
+		"select 1 /* a":                      "line 1:9 the comment is never closed",
+		"create table t (from int)":          "this reserved word is one only in backquotes",
+		"select cast(1 as char(256))":        "line 1:17 char length 256 is outside 1 to 255",
+		"create table t (a int) location ''": "line 1:32 the location is empty",
+		"select 1 limit -1":                  "expected a whole number",
+		"grant select on t to user u":        "Not supported: GRANT",
+		"add jar /lib/a.jar":                 "Not supported: ADD JAR",
 	} {
 		if _, err := Parse(sql); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", sql, err, want)

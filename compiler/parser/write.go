@@ -152,7 +152,7 @@ func (p *parser) importTable(span ast.Span) ast.Statement {
 		statement.Table, statement.Partition = &name, p.optionalPartition()
 	}
 	p.expect("from")
-	statement.Path, statement.Location = p.text(), p.textAfter("location")
+	statement.Path, statement.Location = p.text(), p.optionalLocation()
 	statement.Span = p.finish(span)
 	return statement
 }
