@@ -134,7 +134,12 @@ func checkEvolution(env *plan.Env, t *catalog.Table, old []catalog.Column) error
 			delete(t.Properties, catalog.ColumnStatsPrefix+column.Name)
 		}
 	}
-	return adoptSerDeColumns(t)
+	declared := catalog.ColumnNames(t.Storage.Columns)
+	err := adoptSerDeColumns(t)
+	if err == nil && !slices.Equal(declared, catalog.ColumnNames(t.Storage.Columns)) {
+		err = sqlerr.Execution.New("the columns of %s come from its SerDe's schema; change that instead", t.QualifiedName())
+	}
+	return err
 }
 
 // widens reports whether values of one type convert to another implicitly. A struct
