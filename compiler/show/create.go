@@ -19,7 +19,7 @@ import (
 // script builds a statement that is shown a line to a row.
 type script struct{ strings.Builder }
 
-func (s *script) printf(format string, args ...any) { s.WriteString(fmt.Sprintf(format, args...)) }
+func (s *script) printf(format string, args ...any) { fmt.Fprintf(&s.Builder, format, args...) }
 
 // list adds a clause whose items stand a line each, unless it has none.
 func (s *script) list(opening string, items []string) {

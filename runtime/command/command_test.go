@@ -142,6 +142,34 @@ func TestReportsWithPathsAndTimes(t *testing.T) {
 	c.expect("show conf 'hive.exec.dynamic.partition'", "true|BOOLEAN|")
 }
 
+func TestAlterationsShowInDescribe(t *testing.T) {
+	connect, _ := start(t)
+	c := connect()
+	c.run("create table t (a int, b int) partitioned by (p int, q string)")
+	c.run("insert into t partition (p=-1, q='x') values (1, 2), (3, 4)")
+	c.run("insert into t partition (p=-1, q='y') values (5, 6)")
+	for _, step := range [][2]string{
+		{"set owner user Bo", "Owner:|Bo|"},
+		{"touch", "|last_modified_by|ana"},
+		{"clustered by (a) sorted by (b desc) into 2 buckets", "Bucket Columns:|[a]|\nSort Columns:|[Order(col:b, order:0)]|"},
+		{"into 8 buckets", "Num Buckets:|8|"},
+		{"change a first_column int", "Bucket Columns:|[first_column]|"},
+		{"not sorted", "Sort Columns:|[]|"},
+		{"skewed by (b) on (1, 2) stored as directories", "Stored As SubDirectories:|Yes|\nSkewed Columns:|[b]|\nSkewed Values:|[[1], [2]]|"},
+		{"not stored as directories", "Sort Columns:|[]|\nSkewed Columns:"},
+		{"not skewed", "Sort Columns:|[]|\nStorage Desc Params:"},
+		{"set fileformat parquet", "ParquetHiveSerDe"},
+		{"set tblproperties ('EXTERNAL'='true')", "Table Type:|EXTERNAL_TABLE|"},
+	} {
+		c.run("alter table t " + step[0])
+		c.expect("describe formatted t", step[1])
+	}
+	c.expect("select sum(b) from t", "12") // the partitions are still text
+	c.run("analyze table t partition (p=-1, q='x') compute statistics for columns b")
+	c.expect("describe formatted t partition (p=-1, q='x') b", "b|int|2|4|0|2|")
+	c.expect("describe formatted t partition (p=-1, q='y') b", "b|int||||")
+}
+
 func TestLocationsAreConfined(t *testing.T) {
 	connect, _ := start(t)
 	c := connect()
