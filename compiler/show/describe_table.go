@@ -3,6 +3,7 @@ package show
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"hs2d/compiler/ast"
 	"hs2d/compiler/clause"
@@ -68,7 +69,11 @@ func describedTable(ctx context.Context, env *plan.Env, s *ast.DescribeTable) (*
 		}
 		return table, append([]string{s.Table.Name}, s.Column...), err
 	}
-	table, err := clause.Table(ctx, env, s.Table)
+	table, err := clause.FindTable(ctx, env, s.Table)
+	if err == nil && table == nil {
+		// SQLAlchemy tests for a table by looking for these very words.
+		err = sqlerr.TableNotFound.New("%s", strings.ReplaceAll(s.Table.Text, "`", ""))
+	}
 	return table, s.Column, err
 }
 
