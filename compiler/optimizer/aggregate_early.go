@@ -19,22 +19,31 @@ func (o *optimizer) aggregateEarly(n plan.Node) plan.Node {
 	if len(path) == 0 {
 		return n
 	}
-	early := &plan.Aggregate{Input: path[len(path)-1].Left, Keys: plan.PassOn(keys), Calls: mapped(aggregate.Calls, partialCall)}
+	early := &plan.Aggregate{Input: path[len(path)-1].Left, Keys: plan.PassOn(keys)}
 	late := &plan.Aggregate{Input: early, Keys: aggregate.Keys}
 	for _, join := range slices.Backward(path) {
 		late.Input = plan.WithInputs(join, late.Input, join.Right)
 	}
-	for i, call := range aggregate.Calls {
-		late.Calls = append(late.Calls, finalCall(call, early.Calls[i].Column))
+	available := setOf(early.Input.Columns())
+	for _, call := range aggregate.Calls {
+		before, after := split(plan.Conjuncts(call.Filter), available.covers)
+		call.Filter = plan.Conjoin(before)
+		i := slices.IndexFunc(early.Calls, func(other plan.AggregateCall) bool { return other.Name == call.Name && sameArguments(other, call) })
+		if i < 0 {
+			i, early.Calls = len(early.Calls), append(early.Calls, partialCall(call))
+		}
+		final := finalCall(call, early.Calls[i].Column)
+		final.Filter = plan.Conjoin(after)
+		late.Calls = append(late.Calls, final)
 	}
 	return late
 }
 
 // bestEarlyGrouping returns the joins beneath which grouping gains most, and its keys.
 func (o *optimizer) bestEarlyGrouping(aggregate *plan.Aggregate) (best []*plan.Join, bestKeys []*plan.Column) {
-	var arguments []plan.Expr
+	var arguments, filters []plan.Expr
 	for _, call := range aggregate.Calls {
-		arguments = append(append(arguments, call.Args...), plan.Conjuncts(call.Filter)...)
+		arguments, filters = append(arguments, call.Args...), append(filters, plan.Conjuncts(call.Filter)...)
 	}
 	used := plan.ExprsOf(aggregate.Keys)
 	// above is the work that shrinks with the number of streamed rows.
@@ -56,13 +65,15 @@ func (o *optimizer) bestEarlyGrouping(aggregate *plan.Aggregate) (best []*plan.J
 		rows := left.rows * passing
 		above += rows * probeCost(right.rows)
 
-		keys := kept(mentioned(used...), func(column *plan.Column) bool { return available[column] })
+		_, lateFilters := split(filters, available.covers)
+		keys := kept(mentioned(slices.Concat(used, lateFilters)...), func(column *plan.Column) bool { return available[column] })
 		if len(keys) == 0 || !every(keys, alikeIfEqual) {
 			continue
 		}
 		shrink := left.groups(plan.AsExprs(keys)) / max(left.rows, 1)
 		const safety = 1.5
-		gain := (1-shrink)*above - safety*groupingCost(rows, rows*shrink, plan.PassOn(keys))
+		filtering := o.estimate(aggregate.Input).rows * costOfCompare * float64(len(lateFilters))
+		gain := (1-shrink)*(above+filtering) - safety*groupingCost(rows, rows*shrink, plan.PassOn(keys))
 		if !o.enabled(keepCheapPlans) && rows < negligibleCost {
 			gain = 1
 		}

@@ -17,16 +17,18 @@ const (
 
 // width is the size of a row, in narrow columns.
 func width(columns []*plan.Column) float64 {
-	total := 0.0
+	total := len(columns)
 	for _, column := range columns {
-		switch column.Type().Layout() {
-		case types.Bools, types.Ints, types.Floats:
+		if !isNarrow(column) {
 			total++
-		default:
-			total += 2
 		}
 	}
-	return total
+	return float64(total)
+}
+
+func isNarrow(column *plan.Column) bool {
+	layout := column.Type().Layout()
+	return layout == types.Bools || layout == types.Ints || layout == types.Floats
 }
 
 // probeCost is the cost of one look-up in a table, which grows as it outgrows the caches.
@@ -42,7 +44,18 @@ func groupingCost(rows, groups float64, keys []plan.Assignment) float64 {
 }
 
 // keyCost is the cost of hashing and comparing one row's keys.
-func keyCost(keys []plan.Assignment) float64 { return 2 * width(plan.Assigned(keys)) }
+func keyCost(keys []plan.Assignment) float64 {
+	const narrow, other = 2, 8
+	total := 0.0
+	for _, key := range keys {
+		if isNarrow(key.Column) {
+			total += narrow
+		} else {
+			total += other
+		}
+	}
+	return total
+}
 
 // keepCheapPlans names the rule that leaves alone what costs next to nothing. Tests
 // switch it off, so that the rewrites for large tables apply to small ones.

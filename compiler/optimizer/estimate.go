@@ -34,6 +34,9 @@ type columnEstimate struct {
 	// at most survivors are left. Its columns have no more combinations than that.
 	origin                plan.Node
 	population, survivors float64
+	// runs, if not 0, counts the origin's rows in which the value changed. The lines of one
+	// order lie together, so its buyer and day have no more combinations than both have runs.
+	runs float64
 	// filterable says that a runtime filter on the column reaches a scan.
 	filterable bool
 }
@@ -123,18 +126,24 @@ func (e *estimate) sealed() *estimate {
 // groups estimates the different values of some keys.
 func (e *estimate) groups(keys []plan.Expr) float64 {
 	type source struct {
-		origin       plan.Node
-		combinations float64
+		origin             plan.Node
+		combinations, runs float64
 	}
 	var sources []source
 	for _, key := range keys {
 		c := e.expr(key)
 		i := slices.IndexFunc(sources, func(s source) bool { return s.origin == c.origin })
-		if i < 0 || c.origin == nil {
-			sources = append(sources, source{c.origin, c.distinct})
-		} else {
-			sources[i].combinations = min(sources[i].combinations*c.distinct, max(c.survivors, sources[i].combinations))
+		runs := c.survivors
+		if c.runs > 0 {
+			runs = hit(c.runs, c.population, min(1, c.survivors/c.population))
 		}
+		if i < 0 || c.origin == nil {
+			sources = append(sources, source{c.origin, c.distinct, runs})
+			continue
+		}
+		s := &sources[i]
+		s.runs += runs
+		s.combinations = min(s.combinations*c.distinct, max(min(c.survivors, s.runs), s.combinations))
 	}
 	combinations := 1.0
 	for _, s := range sources {
@@ -233,7 +242,7 @@ func (o *optimizer) estimateUnion(output []*plan.Column, inputs []*estimate, val
 			continue
 		}
 		merged := inputs[0].expr(values[0][i])
-		merged.column, merged.population, merged.survivors = column, result.rows, result.rows
+		merged.column, merged.population, merged.survivors, merged.runs = column, result.rows, result.rows, 0
 		for b, input := range inputs[1:] {
 			c := input.expr(values[b+1][i])
 			merged.domain, merged.distinct = max(merged.domain, c.domain), max(merged.distinct, c.distinct)

@@ -49,11 +49,8 @@ func (o *optimizer) gatherStatistics() {
 			o.describe(n, positionsOf(n.Output, func(column *plan.Column) bool { return wanted[column] }))
 		}
 	}
-	for _, root := range o.roots {
-		plan.Walk(root, visit)
-	}
-	for _, shared := range slices.Backward(o.sharedQueries()) {
-		plan.Walk(shared.Query, visit)
+	for _, tree := range slices.Backward(o.trees()) {
+		plan.Walk(tree, visit)
 	}
 }
 
@@ -82,7 +79,7 @@ func (o *optimizer) estimateScan(scan *plan.Scan) *estimate {
 		if d := o.described[column]; d != nil {
 			result.columns = append(result.columns, columnEstimate{
 				column: column, domain: d.Distinct, distinct: d.Distinct, bounded: d.Bounded, low: d.Low, high: d.High,
-				origin: scan, population: rows, survivors: rows, filterable: true,
+				origin: scan, population: rows, survivors: rows, runs: d.Runs, filterable: true,
 			})
 		}
 	}

@@ -26,6 +26,10 @@ func (o *optimizer) listFiles() {
 		if o.fail(err); err != nil {
 			return n
 		}
+		if scan.Sample != nil && scan.Sample.Rows > 0 {
+			// Hive takes the rows from all the files that are left after pruning, together.
+			return filtered(&plan.Limit{Input: listed, Count: scan.Sample.Rows}, rest)
+		}
 		return filtered(listed, rest)
 	}
 	o.rewrite(visit)

@@ -95,6 +95,8 @@ func singleRow(n plan.Node) bool {
 		return n.Rows.Len == 1
 	case *plan.Project:
 		return singleRow(n.Input)
+	case *plan.SharedScan:
+		return singleRow(n.Shared.Query)
 	case *plan.Join:
 		return n.Kind == plan.InnerJoin && n.Condition == nil && len(n.Keys) == 0 && singleRow(n.Left) && singleRow(n.Right)
 	}

@@ -32,13 +32,16 @@ var passes = []pass{
 	{"filter_shared", (*optimizer).filterShared},
 	{"propagate_empty", eachNode(propagateEmpty)},
 	{required, (*optimizer).listFiles},
+	{"remove_distinct", eachNode(removeDistinct)},
 	{"prune_columns", (*optimizer).pruneColumns},
 	{"merge_projects", eachNode(mergeProjects)},
+	{"case_to_filter", eachNode(caseToFilter)},
 	{"fuse_aggregates", func(o *optimizer) { o.rewrite(o.fuseAggregates) }},
+	{"share_repeated", (*optimizer).shareRepeated},
 	{"gather_statistics", (*optimizer).gatherStatistics},
 	{"order_joins", func(o *optimizer) { o.rewrite(o.orderJoins) }},
-	{"aggregate_early", func(o *optimizer) { eachNode(o.aggregateEarly)(o) }},
 	{"cascade_grouping_sets", func(o *optimizer) { eachNode(o.cascadeGroupingSets)(o) }},
+	{"aggregate_early", func(o *optimizer) { eachNode(o.aggregateEarly)(o) }},
 	{"push_limits", eachNode(pushLimits)},
 	{"share_common_exprs", eachNode(shareCommonExprs)},
 	{required, eachNode(extractJoinKeys)},
@@ -109,13 +112,15 @@ func (o *optimizer) sharedQueries() []*plan.Shared {
 	return order
 }
 
+// trees returns the shared queries, in order, and then the roots.
+func (o *optimizer) trees() []plan.Node {
+	return append(mapped(o.sharedQueries(), func(shared *plan.Shared) plan.Node { return shared.Query }), o.roots...)
+}
+
 // walk visits every node of every tree.
 func (o *optimizer) walk(visit func(plan.Node)) {
-	for _, shared := range o.sharedQueries() {
-		plan.Walk(shared.Query, visit)
-	}
-	for _, root := range o.roots {
-		plan.Walk(root, visit)
+	for _, tree := range o.trees() {
+		plan.Walk(tree, visit)
 	}
 }
 

@@ -59,7 +59,8 @@ func (p *profile) add(v *vector.Vector, sampled []int32) {
 // column describes a column of the given length.
 func (p *profile) column(rows float64) *Column {
 	share := min(1, float64(p.rows)/rows)
-	c := &Column{Distinct: extrapolate(float64(p.values.Len()), float64(p.runs), share), Sample: p.sample, Codes: p.codes}
+	c := &Column{Runs: max(1, float64(p.runs)/share), Sample: p.sample, Codes: p.codes}
+	c.Distinct = extrapolate(float64(p.values.Len()), c.Runs, share)
 	if p.low <= p.high {
 		c.Bounded, c.Low, c.High = true, float64(p.low), float64(p.high)
 		c.Distinct = min(c.Distinct, c.High-c.Low+1)
@@ -71,11 +72,10 @@ func (p *profile) column(rows float64) *Column {
 // Equal values often lie together, so it counts runs in place of rows. It looks for
 // the number of values, each with as many runs, of which that share would show those seen.
 func extrapolate(seen, runs, share float64) float64 {
-	allRuns := runs / share
-	low, high := max(seen, 1), allRuns
+	low, high := max(seen, 1), runs
 	for high > low*1.001 {
 		middle := math.Sqrt(low * high)
-		if middle*(1-math.Pow(1-share, allRuns/middle)) < seen {
+		if middle*(1-math.Pow(1-share, runs/middle)) < seen {
 			low = middle
 		} else {
 			high = middle

@@ -38,6 +38,8 @@ type inspected struct {
 type Column struct {
 	// Distinct estimates the number of different values. It is at least 1.
 	Distinct float64
+	// Runs estimates the rows whose value differs from the one before.
+	Runs float64
 	// Bounded says that the column has the Ints layout, and that the values seen lie
 	// from Low to High.
 	Bounded   bool
