@@ -109,6 +109,9 @@ func Resolve(table *catalog.Table, partition *catalog.Partition) (format.Format,
 	if err != nil {
 		return nil, schema, err
 	}
+	if set, _ := text.Charset(schema); set != nil && c != textFile && c.framing != nil {
+		return nil, schema, fmt.Errorf("serialization.encoding is supported for text files, not for files stored as %s", c.name)
+	}
 	f, err := c.with(storage.SerDe)
 	return f, schema, err
 }

@@ -19,6 +19,7 @@ type dialect struct {
 	lastTakesRest    bool
 	extendedBooleans bool
 	base64           bool
+	timestamps       TimestampFormats
 }
 
 // classicLevels is the number of separators that Hive escapes whether or not they are in use.
@@ -35,7 +36,7 @@ var deeperSeparators = func() (separators []byte) {
 	return separators
 }()
 
-func newDialect(schema format.Schema) (*dialect, error) {
+func newDialect(schema format.Schema) (_ *dialect, err error) {
 	properties := schema.Properties
 	first := func(fallback string, keys ...string) string {
 		for _, key := range keys {
@@ -59,6 +60,9 @@ func newDialect(schema format.Schema) (*dialect, error) {
 		base64:           isSet("hive.serialization.decode.binary.as.base64", "true"),
 	}
 	_, d.escaped = properties["escape.delim"]
+	if d.timestamps, err = NewTimestampFormats(schema); err != nil {
+		return nil, err
+	}
 	levels := classicLevels
 	for _, column := range schema.Columns {
 		if levels = max(levels, 1+levelsOf(column.Type)); levels > len(d.separators) {

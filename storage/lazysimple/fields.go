@@ -2,7 +2,6 @@ package lazysimple
 
 import (
 	"bytes"
-	"errors"
 
 	"hs2d/data/types"
 	"hs2d/data/value"
@@ -31,9 +30,6 @@ func NewFields(schema format.Schema, options format.ReadOptions) (*Fields, error
 	d, err := newDialect(schema)
 	if err != nil {
 		return nil, err
-	}
-	if _, ok := schema.Properties["timestamp.formats"]; ok {
-		return nil, errors.New("the property timestamp.formats is not supported")
 	}
 	return &Fields{dialect: d, schema: schema, malformed: options.Malformed, columns: make([]*columnParser, len(schema.Columns))}, nil
 }

@@ -44,6 +44,9 @@ func TestReadsAsHiveDoes(t *testing.T) {
 		{"a:int,b:int,c:string", "0|10|padding", "NULL|10|padding", []string{"serialization.null.format", "0"}},
 		{"a:boolean,b:boolean", "t|0", "true|false", []string{"hive.lazysimple.extended_boolean_literal", "true"}},
 		{"a:int,b:int", "1\t2", "1|2", []string{"field.delim", "9"}},
+		{"a:timestamp,b:timestamp,c:timestamp,d:timestamp,e:timestamp", "31/01/2020|31/01/2020, 10:30|-1500|2020-01-01 01:02:03|32/01/2020",
+			"2020-01-31 00:00:00|2020-01-31 10:30:00|1969-12-31 23:59:58.5|2020-01-01 01:02:03|NULL",
+			[]string{"timestamp.formats", `dd/MM/yyyy,dd/MM/yyyy\, HH:mm,millis`}},
 		{"a:int,b:int", "1\xfe2", "1|2", []string{"field.delim", "-2"}},
 	} {
 		rows, err := formattest.Read(delimited, schemaOf(t, test.columns, test.properties...),

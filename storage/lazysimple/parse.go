@@ -60,6 +60,8 @@ func (p *parser) primitiveSetter(t *types.Type) setter {
 	switch {
 	case t.Kind == types.KindBinary && p.base64:
 		return p.setBinary
+	case t.Kind == types.KindTimestamp:
+		return p.timestamps.Setter()
 	case t.IsText() && p.escaped:
 		return func(v *vector.Vector, i int, text []byte) {
 			if bytes.IndexByte(text, p.escape) >= 0 {

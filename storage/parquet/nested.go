@@ -6,6 +6,7 @@ import (
 
 	"hs2d/data/types"
 	"hs2d/data/vector"
+	"hs2d/function/collection"
 	"hs2d/storage/evolve"
 )
 
@@ -113,6 +114,7 @@ type nestedReader struct {
 	leaves   []*leafReader
 	byColumn map[*column]*leafReader
 	position int64 // the next row of the leaves
+	keys     collection.KeyMerger
 }
 
 func (r *nestedReader) close() {
@@ -189,6 +191,9 @@ func (r *nestedReader) assemble(c *column, declared *types.Type, within scope, n
 			return nil, err
 		}
 		out.Children = append(out.Children, child)
+	}
+	if declared.Kind == types.KindMap {
+		r.keys.Merge(out)
 	}
 	return out, nil
 }

@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 
+	"hs2d/data/charset"
 	"hs2d/storage/codec"
 	"hs2d/storage/format"
 )
@@ -81,17 +80,14 @@ func Charset(schema format.Schema) (encoding.Encoding, error) {
 	if name == "" {
 		return nil, nil
 	}
-	charset, err := ianaindex.IANA.Encoding(name)
-	if charset == nil { // names that Java has and IANA lacks, such as utf8 and cp1252
-		charset, err = htmlindex.Get(name)
-	}
+	set, err := charset.Named(name)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s names an unknown character set, %q", encodingProperty, name)
-	case charset == unicode.UTF8:
+		return nil, fmt.Errorf("%s: %w", encodingProperty, err)
+	case set == unicode.UTF8:
 		return nil, nil
 	}
-	return charset, nil
+	return set, nil
 }
 
 // splittable reports whether a reader can start at any line feed.
