@@ -92,7 +92,7 @@ func TestLogicalTypes(t *testing.T) {
 		Day    int32     `parquet:"day,date"`
 	}
 	moment := time.Date(1969, 12, 31, 23, 59, 58, 500_000_000, time.UTC)
-	file := foreign(t, []row{{1<<32 - 1, 1<<64 - 1, -125, 1500, []byte{0xff, 0x00}, moment, moment, 1}})
+	file := foreign(t, []row{{1<<32 - 1, 1<<64 - 1, -125, 1500, append(bytes.Repeat([]byte{0xff}, 12), 0), moment, moment, 1}})
 	expect(t, file, formattest.Schema(t, "u32:bigint,u64:decimal(20,0),d32:decimal(9,2),d64:decimal(18,3),bytes:decimal(30,1),millis:timestamp,nanos:timestamp,day:date"),
 		"4294967295|18446744073709551615|-1.25|1.5|-25.6|1969-12-31 23:59:58.5|1969-12-31 23:59:58.5|1970-01-02")
 	expect(t, file, formattest.Schema(t, "day:int,millis:bigint,U32:int,absent:string,d32:decimal(2,1),d64:double,nanos:string"),
