@@ -9,6 +9,10 @@ var WriterSettings = []*Declaration{
 		"Hadoop class of the codec for `hive.exec.compress.output`.").alias("mapred.output.compression.codec").Declaration,
 	declare("mapreduce.output.fileoutputformat.compress.type", oneOf("none", "record", "block"), "record", Session,
 		"What a compressed SequenceFile compresses at a time.").alias("mapred.output.compression.type").Declaration,
+	declare("hive.exec.orc.default.compress", oneOf("none", "zlib", "snappy", "lz4", "zstd"), "zlib", Session,
+		"Codec of the ORC files of a table that has no `orc.compress`.").Declaration,
+	declare("hive.exec.orc.write.format", oneOf("0.11", "0.12"), "0.12", Session,
+		"Version of the ORC files of a table that has no `orc.write.format`.").Declaration,
 	declare("parquet.compression", oneOf("uncompressed", "none", "snappy", "gzip", "zstd", "lz4", "lz4_raw", "brotli"), "snappy", Session,
 		"Codec of the Parquet files that a statement writes.").Declaration,
 }

@@ -9,6 +9,7 @@ import (
 	"hs2d/data/catalog"
 	"hs2d/storage/format"
 	"hs2d/storage/lazysimple"
+	"hs2d/storage/orc"
 	"hs2d/storage/parquet"
 	"hs2d/storage/text"
 )
@@ -72,6 +73,7 @@ var containers = []*container{
 		name:    "ORC",
 		classes: Classes{hiveIO + "orc.OrcInputFormat", hiveIO + "orc.OrcOutputFormat", orcSerDe},
 		magic:   "ORC",
+		formats: map[string]format.Format{orcSerDe: orc.Format{}},
 	},
 	{
 		name:        "PARQUET",
