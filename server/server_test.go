@@ -236,6 +236,20 @@ func TestConnectionLimit(t *testing.T) {
 	}
 }
 
+func TestSecondPort(t *testing.T) {
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	must(t, free.Close())
+	port := free.Addr().(*net.TCPAddr).Port
+	server := hs2dtest.Start(t, "hive.server2.transport.mode=http", "hive.server2.thrift.http.path=gate/way", fmt.Sprint("hive.server2.thrift.http.port=", port))
+	transport, err := thrift.NewTHttpClient(fmt.Sprintf("http://%s:%d/gate/way", server.Host, port))
+	must(t, err)
+	c := over(t, transport)
+	if c.open(10); c.value("SELECT current_user()") != "anonymous" {
+		t.Error("a caller without a name should be anonymous")
+	}
+}
+
 func TestHTTP(t *testing.T) {
 	server := hs2dtest.Start(t, "hadoop.proxyuser.hue.users=bob", "hadoop.proxyuser.hue.hosts=127.0.0.1")
 	as := func(user, path string) *client {
