@@ -7,7 +7,8 @@ import (
 )
 
 // ForComparison returns the type in which a and b are compared. Text takes the type
-// of a date, timestamp or interval that it meets; other unlike types compare as doubles.
+// of a date, timestamp or interval that it meets, a number and a date compare as
+// text, and other unlike types as doubles.
 func ForComparison(a, b *types.Type) (*types.Type, bool) {
 	return common(a, b, func(a, b *types.Type) *types.Type {
 		switch {
@@ -15,6 +16,8 @@ func ForComparison(a, b *types.Type) (*types.Type, bool) {
 			return types.String
 		case a.IsText() && (b.IsTemporal() || b.IsInterval()):
 			return b
+		case a.IsNumeric() && b.Kind == types.KindDate:
+			return types.String
 		case a.Kind == types.KindBinary || b.Kind == types.KindBinary:
 			return ifTrue(a.IsText(), types.Binary)
 		}

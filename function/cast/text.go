@@ -15,6 +15,7 @@ import (
 // toText casts to string, varchar, char or binary.
 func toText(from, to *types.Type, zone *time.Location) maker {
 	switch {
+	case from.Kind == types.KindChar && to.Kind == types.KindBinary: // which keeps the padding
 	case from.Layout() == types.Strings:
 		return loop(func(in, out *vector.Vector) {
 			copy(out.Spans, in.Spans)

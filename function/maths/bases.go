@@ -1,6 +1,7 @@
 package maths
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"strconv"
@@ -33,13 +34,10 @@ const maxBase = 36
 
 func convertBase(dst, digits []byte, from, to int64) ([]byte, bool) {
 	signed, to := to < 0, max(to, -to)
-	if len(digits) == 0 || min(from, to) < 2 || max(from, to) > maxBase {
+	if min(from, to) < 2 || max(from, to) > maxBase {
 		return dst, false
 	}
-	negative := digits[0] == '-'
-	if negative {
-		digits = digits[1:]
-	}
+	digits, negative := bytes.CutPrefix(digits, []byte("-"))
 	n := readDigits(digits, uint64(from))
 	switch high := n > math.MaxInt64; {
 	case signed && high:

@@ -69,6 +69,9 @@ func bindRound(call function.Call, mode decimal.Rounding) (*function.Scalar, err
 	if err != nil {
 		return nil, err
 	}
+	if call.Args[0].Type.Kind == types.KindVoid {
+		t = types.Void
+	}
 	scalar := &function.Scalar{Args: []*types.Type{t}, Result: t, Strict: true, NewKernel: function.Stateless(roundKernel(mode))}
 	places, constant := int64(0), true
 	if len(call.Args) == 2 {
