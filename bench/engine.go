@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,9 +37,9 @@ type contestant struct {
 func (c contestant) use(ctx context.Context, work func(engine) error) error {
 	e, err := c.start(ctx)
 	if err == nil {
-		err = errors.Join(work(e), e.close(), ctx.Err())
+		err = errors.Join(work(e), e.close())
 	}
-	if err != nil {
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		return fmt.Errorf("%s: %w", c.name, err)
 	}
 	return nil

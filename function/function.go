@@ -3,6 +3,7 @@ package function
 import (
 	"time"
 
+	"hs2d/conf"
 	"hs2d/data/types"
 	"hs2d/data/vector"
 )
@@ -51,7 +52,7 @@ type Context struct {
 	Database string
 	Now      time.Time // when the statement began
 	Zone     *time.Location
-	Setting  func(key string) (string, bool)
+	Settings *conf.Settings
 }
 
 // Scalar is a scalar function bound to a call.

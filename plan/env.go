@@ -61,6 +61,6 @@ type Catalog interface {
 func (e *Env) FunctionContext() *function.Context {
 	return &function.Context{
 		User: e.User, Database: e.Database, Now: e.Now,
-		Zone: conf.TimeZone.Get(e.Settings), Setting: e.Settings.Get,
+		Zone: conf.TimeZone.Get(e.Settings), Settings: e.Settings,
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"hs2d/data/decimal"
 	"hs2d/data/types"
+	"hs2d/data/value"
 	"hs2d/data/vector"
 	"hs2d/data/wide"
 	"hs2d/function"
@@ -28,6 +29,8 @@ func bindSum(call function.Call) (*function.Aggregate, error) {
 		}, nil
 	case t.Kind == types.KindDecimal:
 		return sumExactly(t, min(t.Precision+sumDigits, types.MaxPrecision)), nil
+	case t.IsText():
+		return sumText, nil
 	}
 	return sumDoubles, nil
 }
@@ -35,6 +38,11 @@ func bindSum(call function.Call) (*function.Aggregate, error) {
 var sumDoubles = &function.Aggregate{
 	Args: []*types.Type{types.Double}, Result: types.Double, State: types.Double,
 	NewAccumulator: func() function.Accumulator { return &plainSum[float64]{} },
+}
+
+var sumText = &function.Aggregate{
+	Result: types.Double, State: types.Double,
+	NewAccumulator: func() function.Accumulator { return &textSum{numbers: vector.Vector{Type: types.Double}} },
 }
 
 func sumExactly(t *types.Type, precision int) *function.Aggregate {
@@ -129,6 +137,21 @@ func (s *plainSum[T]) State(groups []int32, out *vector.Vector) {
 func (s *plainSum[T]) Result(groups []int32, out *vector.Vector) error {
 	s.State(groups, out)
 	return nil
+}
+
+// textSum counts text that is no number as zero, so a group of only such text sums to 0 as it does in Hive.
+type textSum struct {
+	plainSum[float64]
+	numbers vector.Vector
+}
+
+func (s *textSum) Update(groups []int32, args []*vector.Vector) error {
+	s.numbers.Reset(len(groups))
+	s.numbers.AddNulls(args[0].Nulls)
+	for i := range groups {
+		s.numbers.Floats[i], _ = value.ParseFloat(args[0].BytesAt(i), 64)
+	}
+	return s.Merge(groups, &s.numbers)
 }
 
 // exactSum adds decimals or integers of either layout. A group's sum is low + high.

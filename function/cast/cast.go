@@ -12,14 +12,13 @@ import (
 // maker makes kernels. It is nil where there is no cast.
 type maker = func() function.Kernel
 
-// Bind returns the cast from one type to another. ctx, which may be nil, gives the
-// time zone. Complex types are cast member by member.
+// Bind returns the cast from one type to another. A nil ctx stands for UTC and the
+// default settings. Complex types are cast member by member.
 func Bind(from, to *types.Type, ctx *function.Context) (*function.Scalar, error) {
-	zone := time.UTC
-	if ctx != nil && ctx.Zone != nil {
-		zone = ctx.Zone
+	if ctx == nil {
+		ctx = &function.Context{Zone: time.UTC}
 	}
-	newKernel := between(from, to, zone)
+	newKernel := between(from, to, ctx)
 	if newKernel == nil {
 		return nil, sqlerr.Semantic.New("Wrong arguments: %s cannot be cast to %s", from, to)
 	}
@@ -52,8 +51,8 @@ func loop(convert func(in, out *vector.Vector)) maker {
 }
 
 // through casts to a middle type, and from there on.
-func through(from, middle, to *types.Type, zone *time.Location) maker {
-	newFirst, newSecond := between(from, middle, zone), between(middle, to, zone)
+func through(from, middle, to *types.Type, ctx *function.Context) maker {
+	newFirst, newSecond := between(from, middle, ctx), between(middle, to, ctx)
 	if newFirst == nil || newSecond == nil {
 		return nil
 	}
@@ -88,20 +87,20 @@ var same = loop(func(in, out *vector.Vector) {
 	}
 })
 
-func between(from, to *types.Type, zone *time.Location) maker {
+func between(from, to *types.Type, ctx *function.Context) maker {
 	switch {
 	case from.Kind == types.KindVoid:
 		return allNull
 	case from.IsComplex() || to.IsComplex():
-		return betweenComplex(from, to, zone)
+		return betweenComplex(from, to, ctx)
 	case to.Layout() == types.Strings:
-		return toText(from, to, zone)
+		return toText(from, to, ctx)
 	case from.IsText():
-		return fromText(to, zone)
+		return fromText(to, ctx)
 	case from.Equal(to):
 		return same
 	case from.IsTemporal() || to.IsTemporal():
-		return betweenTimes(from, to, zone)
+		return betweenTimes(from, to, ctx)
 	case isNumber(from) && isNumber(to):
 		return betweenNumbers(from, to)
 	}
@@ -110,13 +109,13 @@ func between(from, to *types.Type, zone *time.Location) maker {
 
 func isNumber(t *types.Type) bool { return t.IsNumeric() || t.Kind == types.KindBoolean }
 
-func betweenComplex(from, to *types.Type, zone *time.Location) maker {
+func betweenComplex(from, to *types.Type, ctx *function.Context) maker {
 	if from.Kind != to.Kind || len(from.Children) != len(to.Children) {
 		return nil
 	}
 	makers := make([]maker, len(from.Children))
 	for c := range makers {
-		if makers[c] = between(from.Children[c], to.Children[c], zone); makers[c] == nil {
+		if makers[c] = between(from.Children[c], to.Children[c], ctx); makers[c] == nil {
 			return nil
 		}
 	}

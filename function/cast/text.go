@@ -3,7 +3,6 @@ package cast
 import (
 	"bytes"
 	"slices"
-	"time"
 
 	"hs2d/data/types"
 	"hs2d/data/value"
@@ -13,7 +12,7 @@ import (
 )
 
 // toText casts to string, varchar, char or binary.
-func toText(from, to *types.Type, zone *time.Location) maker {
+func toText(from, to *types.Type, ctx *function.Context) maker {
 	switch {
 	case from.Kind == types.KindChar && to.Kind == types.KindBinary: // which keeps the padding
 	case from.Layout() == types.Strings:
@@ -29,7 +28,7 @@ func toText(from, to *types.Type, zone *time.Location) maker {
 	case to.Kind == types.KindBinary:
 		return nil
 	case to.Length > 0:
-		return through(from, types.String, to, zone)
+		return through(from, types.String, to, ctx)
 	case from.Kind == types.KindBoolean:
 		return function.UnaryText(func(dst []byte, truth bool) ([]byte, bool) {
 			if truth {
@@ -39,7 +38,7 @@ func toText(from, to *types.Type, zone *time.Location) maker {
 		})
 	case from.Kind == types.KindTimestampLocal:
 		return function.UnaryText(func(dst []byte, instant wide.Int) ([]byte, bool) {
-			return value.AppendInstant(dst, instant, zone), true
+			return value.AppendInstant(dst, instant, ctx.Zone), true
 		})
 	}
 	return loop(func(in, out *vector.Vector) {
@@ -53,7 +52,7 @@ func toText(from, to *types.Type, zone *time.Location) maker {
 
 var falseWords = []string{"", "false", "off", "no", "0"}
 
-func fromText(to *types.Type, zone *time.Location) maker {
+func fromText(to *types.Type, ctx *function.Context) maker {
 	switch to.Kind {
 	case types.KindVoid:
 		return nil
@@ -70,7 +69,7 @@ func fromText(to *types.Type, zone *time.Location) maker {
 			return value.DateOf(ts), ok
 		})
 	case types.KindTimestampLocal:
-		return function.Unary(func(text []byte) (wide.Int, bool) { return value.ParseInstant(value.TrimBlanks(text), zone) })
+		return function.Unary(func(text []byte) (wide.Int, bool) { return value.ParseInstant(value.TrimBlanks(text), ctx.Zone) })
 	}
 	set := value.Setter(to)
 	return loop(func(in, out *vector.Vector) {

@@ -157,6 +157,9 @@ func extreme(side int) func(function.Call) (*function.Scalar, error) {
 				return nil, call.NoMatch()
 			}
 		}
+		if t.IsText() && slices.ContainsFunc(call.Args, func(arg function.Arg) bool { return arg.Type.Kind == types.KindVoid }) {
+			t = types.Double // the type in which Hive compares text with a bare NULL
+		}
 		return &function.Scalar{Args: allOf(t, call), Result: t, Strict: true, NewKernel: function.Stateless(pick)}, nil
 	}
 }

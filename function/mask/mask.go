@@ -114,7 +114,7 @@ var maskHash = &function.Function{
 		if !t.IsText() {
 			return nulls(t), call.Primitives()
 		}
-		algorithm, _ := call.Context.Setting("hive.masking.algo")
+		algorithm, _ := call.Context.Settings.Get("hive.masking.algo")
 		bits, isSHA2 := map[string]int64{"sha256": 256, "sha512": 512}[strings.ToLower(algorithm)]
 		if !isSHA2 {
 			return scalar(t, eachText(hashing.AppendMD5)), nil

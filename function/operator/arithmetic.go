@@ -3,6 +3,7 @@ package operator
 import (
 	"math"
 
+	"hs2d/conf"
 	"hs2d/data/decimal"
 	"hs2d/data/types"
 	"hs2d/data/vector"
@@ -106,7 +107,7 @@ func (op *arithmetic) bind(call function.Call) (*function.Scalar, error) {
 			}
 		}
 		return nil, call.NoMatch()
-	case t.Kind == types.KindDecimal:
+	case t.Kind == types.KindDecimal, t.IsInteger() && op.ints == nil && conf.Compatibility.Get(call.Context.Settings) == "latest":
 		t = op.decimalType(asDecimal(call.Args[0]), asDecimal(call.Args[1]))
 		return op.decimals(a, b, t).scalar(nil, t), nil
 	case op.ints == nil:
