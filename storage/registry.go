@@ -8,9 +8,13 @@ import (
 
 	"hs2d/data/catalog"
 	"hs2d/storage/format"
+	"hs2d/storage/jsonserde"
 	"hs2d/storage/lazysimple"
+	"hs2d/storage/multidelimit"
+	"hs2d/storage/opencsv"
 	"hs2d/storage/orc"
 	"hs2d/storage/parquet"
+	"hs2d/storage/regexserde"
 	"hs2d/storage/text"
 )
 
@@ -20,8 +24,9 @@ type Classes struct {
 }
 
 const (
-	hiveIO    = "org.apache.hadoop.hive.ql.io."
-	hiveSerDe = "org.apache.hadoop.hive.serde2."
+	hiveIO       = "org.apache.hadoop.hive.ql.io."
+	hiveSerDe    = "org.apache.hadoop.hive.serde2."
+	contribSerDe = "org.apache.hadoop.hive.contrib.serde2."
 
 	lazySimpleSerDe         = hiveSerDe + "lazy.LazySimpleSerDe"
 	jsonSerDe               = hiveSerDe + "JsonSerDe"
@@ -35,6 +40,15 @@ const (
 var recordSerDes = map[string]format.SerDe{
 	lazySimpleSerDe: lazysimple.SerDe{},
 	hiveSerDe + "MetadataTypedColumnsetSerDe": lazysimple.SerDe{},
+
+	hiveSerDe + "OpenCSVSerde":         opencsv.SerDe{},
+	hiveSerDe + "RegexSerDe":           regexserde.SerDe{},
+	contribSerDe + "RegexSerDe":        regexserde.SerDe{},
+	hiveSerDe + "MultiDelimitSerDe":    multidelimit.SerDe{},
+	contribSerDe + "MultiDelimitSerDe": multidelimit.SerDe{},
+
+	jsonSerDe: jsonserde.SerDe{},
+	"org.apache.hive.hcatalog.data.JsonSerDe": jsonserde.SerDe{},
 }
 
 // container is a way of framing rows in a file.

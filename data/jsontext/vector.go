@@ -20,7 +20,7 @@ type Setter func(out *vector.Vector, i int, v Value)
 type Reader struct {
 	Document
 	// Misfit, which may be nil, is told the text of each value that became NULL.
-	Misfit func(text []byte, t *types.Type)
+	Misfit func(text []byte)
 	// ParseText, which may be nil, stands in for value.Setter.
 	ParseText func(*types.Type) func(v *vector.Vector, i int, text []byte)
 }
@@ -50,7 +50,7 @@ func (r *Reader) Setter(t *types.Type) Setter {
 			set(out, i, v)
 		}
 		if kind != Null && out.IsNull(i) && r.Misfit != nil {
-			r.Misfit(r.Scalar(v), t)
+			r.Misfit(r.Scalar(v))
 		}
 	}
 }

@@ -1,0 +1,133 @@
+package opencsv
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"unicode/utf8"
+
+	"hs2d/storage/format"
+)
+
+// SerDe is OpenCSVSerde.
+type SerDe struct{}
+
+type dialect struct {
+	separator, quote, escape []byte // one character each
+	// doubles says that a quote is written twice, and not after the escape.
+	doubles bool
+	special [256]bool // the first bytes of the three
+}
+
+func newDialect(schema format.Schema) (*dialect, error) {
+	character := func(property, standard string) []byte {
+		text := []byte(cmp.Or(schema.Properties[property], standard))
+		_, size := utf8.DecodeRune(text)
+		return text[:size]
+	}
+	d := &dialect{separator: character("separatorChar", ","), quote: character("quoteChar", `"`), escape: character("escapeChar", `"`)}
+	// Hive takes this escape to mean that none was chosen, and then reads with a backslash.
+	if d.doubles = string(d.escape) == `"`; d.doubles {
+		d.escape = []byte(`\`)
+	}
+	if bytes.Equal(d.separator, d.quote) || bytes.Equal(d.separator, d.escape) || bytes.Equal(d.quote, d.escape) {
+		return nil, fmt.Errorf("separatorChar, quoteChar and escapeChar must differ, but are %q, %q and %q", d.separator, d.quote, d.escape)
+	}
+	d.special[d.separator[0]], d.special[d.quote[0]], d.special[d.escape[0]] = true, true, true
+	return d, nil
+}
+
+func begins(text, character []byte) bool {
+	return len(text) > 0 && text[0] == character[0] && (len(character) == 1 || bytes.HasPrefix(text, character))
+}
+
+// ending tells how a field ended.
+type ending uint8
+
+const (
+	atSeparator ending = iota
+	atEnd
+	inQuotedField // at the end, inside a quote that began the field
+	inStrayQuote  // at the end, inside a quote that came after other characters
+)
+
+// appendField adds the field that begins at an offset of the record, and returns where the next does.
+func (d *dialect) appendField(dst, record []byte, at int, quoted bool) (grown []byte, next int, how ending) {
+	start, inField, opensField := len(dst), quoted, quoted
+	for {
+		plain := at
+		for at < len(record) && !d.special[record[at]] {
+			at++
+		}
+		if at > plain {
+			dst, inField = append(dst, record[plain:at]...), true
+		}
+		switch rest := record[at:]; {
+		case len(rest) == 0 && !quoted:
+			return dst, at, atEnd
+		case len(rest) == 0 && opensField:
+			return dst, at, inQuotedField
+		case len(rest) == 0:
+			return dst, at, inStrayQuote
+		case !quoted && begins(rest, d.separator):
+			return dst, at + len(d.separator), atSeparator
+		case begins(rest, d.quote):
+			after := rest[len(d.quote):]
+			if (quoted || inField) && begins(after, d.quote) {
+				dst, at = append(dst, d.quote...), at+len(d.quote)
+			} else {
+				if quoted = !quoted; quoted {
+					opensField = isBlank(dst[start:])
+				}
+				dst = d.appendInnerQuote(dst, start, record[:at], after)
+			}
+			at, inField = at+len(d.quote), !inField
+		case begins(rest, d.escape):
+			at += len(d.escape)
+			for _, escapable := range [...][]byte{d.quote, d.escape} {
+				if (quoted || inField) && begins(record[at:], escapable) {
+					dst, at = append(dst, escapable...), at+len(escapable)
+					break
+				}
+			}
+		default:
+			dst, at, inField = append(dst, rest[0]), at+1, true
+		}
+	}
+}
+
+func isBlank(text []byte) bool { return len(text) == 0 || len(bytes.TrimSpace(text)) == 0 }
+
+// appendInnerQuote keeps a quote that is not next to a separator, or drops the blanks before
+// it. OpenCSV does neither within the first three characters of a line.
+func (d *dialect) appendInnerQuote(dst []byte, start int, before, after []byte) []byte {
+	switch {
+	case len(after) == 0 || begins(after, d.separator) || bytes.HasSuffix(before, d.separator):
+		return dst
+	case len(before) < 3*utf8.UTFMax && utf8.RuneCount(before) < 3:
+		return dst
+	case len(dst) > start && isBlank(dst[start:]):
+		return dst[:start]
+	}
+	return append(dst, d.quote...)
+}
+
+// Continuation implements text.Multiline. Only a quote that begins a field carries a
+// record on, so that a stray one, as in 5" pipe, spoils no other line.
+func (SerDe) Continuation(schema format.Schema) (func(line []byte, continued bool) bool, error) {
+	d, err := newDialect(schema)
+	if err != nil {
+		return nil, err
+	}
+	return func(line []byte, continued bool) bool {
+		if !bytes.Contains(line, d.quote) {
+			return continued
+		}
+		var buffer [256]byte
+		scratch, at, how := d.appendField(buffer[:0], line, 0, continued)
+		for how == atSeparator {
+			scratch, at, how = d.appendField(scratch[:0], line, at, false)
+		}
+		return how == inQuotedField
+	}, nil
+}
