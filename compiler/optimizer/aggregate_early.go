@@ -70,7 +70,7 @@ func (o *optimizer) bestEarlyGrouping(aggregate *plan.Aggregate) (best []*plan.J
 		if len(keys) == 0 || !every(keys, alikeIfEqual) {
 			continue
 		}
-		shrink := left.groups(plan.AsExprs(keys)) / max(left.rows, 1)
+		shrink := left.groups(plan.AsExprs(keys)) / left.rows
 		const safety = 1.5
 		filtering := o.estimate(aggregate.Input).rows * costOfCompare * float64(len(lateFilters))
 		gain := (1-shrink)*(above+filtering) - safety*groupingCost(rows, rows*shrink, plan.PassOn(keys))

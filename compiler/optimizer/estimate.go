@@ -97,7 +97,7 @@ func (e *estimate) describes(expr plan.Expr) bool {
 
 // resized returns the estimate for rows that are drawn at random from e's.
 func (e *estimate) resized(rows float64) *estimate {
-	result := &estimate{rows: max(rows, min(e.rows, 1)), work: e.work, columns: slices.Clone(e.columns)}
+	result := &estimate{rows: max(rows, 1), work: e.work, columns: slices.Clone(e.columns)}
 	for i := range result.columns {
 		c := &result.columns[i]
 		if rows < e.rows {
@@ -158,12 +158,12 @@ func (e *estimate) groups(keys []plan.Expr) float64 {
 // maxRows keeps products of estimates finite.
 const maxRows = 1e30
 
-// estimate returns what is expected of n.
+// estimate returns what is expected of n. That is at least one row, so it can be divided by.
 func (o *optimizer) estimate(n plan.Node) *estimate {
 	e, ok := o.estimates[n]
 	if !ok {
 		e = o.estimateAfresh(n)
-		e.rows = min(e.rows, maxRows)
+		e.rows = min(max(e.rows, 1), maxRows)
 		o.estimates[n] = e
 	}
 	return e
@@ -174,9 +174,9 @@ func (o *optimizer) estimateAfresh(n plan.Node) *estimate {
 	case *plan.Scan:
 		return o.estimateScan(n)
 	case *plan.Values:
-		rows := float64(n.Rows.Len)
+		rows := float64(max(n.Rows.Len, 1))
 		return &estimate{rows: rows, columns: mapped(n.Output, func(column *plan.Column) columnEstimate {
-			return columnEstimate{column: column, domain: max(rows, 1), distinct: max(rows, 1), origin: n, population: rows, survivors: rows}
+			return columnEstimate{column: column, domain: rows, distinct: rows, origin: n, population: rows, survivors: rows}
 		})}
 	case *plan.SharedScan:
 		query := o.estimate(n.Shared.Query).sealed()

@@ -134,7 +134,7 @@ func (o *optimizer) estimateJoin(join *plan.Join) *estimate {
 		rightRows = min(rows, right.rows*p.mirrored().found(left.rows))
 	}
 	result := left.resized(leftRows)
-	result.rows = max(rows, min(1, left.rows, right.rows))
+	result.rows = rows
 	result.columns = append(result.columns, right.resized(rightRows).columns...)
 	result.work = left.work + left.rows*probeCost(right.rows) + rows*costOfEmit
 	if join.Kind == plan.InnerJoin || join.Kind == plan.SemiJoin || join.Kind == plan.RightSemiJoin {

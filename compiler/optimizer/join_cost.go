@@ -1,10 +1,6 @@
 package optimizer
 
-import (
-	"math"
-
-	"hs2d/plan"
-)
+import "hs2d/plan"
 
 // joinTree is one way to join some relations of a graph. Rows stream from one
 // relation, the spine, past the tables that the others are built into.
@@ -88,7 +84,7 @@ func (g *joinGraph) join(left, right *joinTree, cross bool) (joinTree, bool) {
 	case plan.RightJoin:
 		t.spine, t.fixed, t.streaming, t.scanned = 0, t.cost(), 0, 0
 	}
-	return t, !math.IsNaN(t.cost())
+	return t, true
 }
 
 // pair works out the kind of join that t is, and how its sides match.

@@ -82,6 +82,7 @@ func TestLargeQueriesStaySmall(t *testing.T) {
 		"many alternatives": "select b from t, u where " + repeat(3000, " or ", func(i int) string {
 			return fmt.Sprintf("a = x and b = %d and y = %[1]d", i)
 		}),
+		"empty tables":  "select * from (select * from p where year = 1) v join u on n = x and year < y join t on a = y",
 		"many branches": repeat(500, " union all ", func(i int) string { return fmt.Sprintf("select a from t where b = %d", i) }),
 		"many columns":  "select " + repeat(2000, ", ", func(i int) string { return fmt.Sprintf("sum(a * %d + x)", i) }) + " from t, u",
 		"many subqueries": "select " + repeat(100, ", ", func(i int) string {
