@@ -9,12 +9,15 @@ import (
 	"hs2d/data/catalog"
 	"hs2d/storage/format"
 	"hs2d/storage/jsonserde"
+	"hs2d/storage/lazybinary"
 	"hs2d/storage/lazysimple"
 	"hs2d/storage/multidelimit"
 	"hs2d/storage/opencsv"
 	"hs2d/storage/orc"
 	"hs2d/storage/parquet"
+	"hs2d/storage/rcfile"
 	"hs2d/storage/regexserde"
+	"hs2d/storage/sequencefile"
 	"hs2d/storage/text"
 )
 
@@ -38,7 +41,8 @@ const (
 
 // recordSerDes are the SerDes that text files and SequenceFiles take.
 var recordSerDes = map[string]format.SerDe{
-	lazySimpleSerDe: lazysimple.SerDe{},
+	hiveSerDe + "lazybinary.LazyBinarySerDe":  lazybinary.SerDe{},
+	lazySimpleSerDe:                           lazysimple.SerDe{},
 	hiveSerDe + "MetadataTypedColumnsetSerDe": lazysimple.SerDe{},
 
 	hiveSerDe + "OpenCSVSerde":         opencsv.SerDe{},
@@ -77,11 +81,16 @@ var containers = []*container{
 		name:    "SEQUENCEFILE",
 		classes: Classes{"org.apache.hadoop.mapred.SequenceFileInputFormat", hiveIO + "HiveSequenceFileOutputFormat", lazySimpleSerDe},
 		magic:   "SEQ",
+		framing: func(serde format.SerDe) format.Format { return sequencefile.Format{SerDe: serde} },
 	},
 	{
 		name:    "RCFILE",
 		classes: Classes{hiveIO + "RCFileInputFormat", hiveIO + "RCFileOutputFormat", lazyBinaryColumnarSerDe},
 		magic:   "RCF",
+		formats: map[string]format.Format{
+			lazyBinaryColumnarSerDe:              rcfile.Format{Binary: true},
+			hiveSerDe + "columnar.ColumnarSerDe": rcfile.Format{},
+		},
 	},
 	{
 		name:    "ORC",
