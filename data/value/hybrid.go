@@ -35,3 +35,12 @@ func ToHybridDays(days int64) int64 {
 	yearsDays, _ := FloorDiv(int64(year)*daysIn4Years, 4)
 	return julianMarchOfYear0 + yearsDays + days - Days(year, 3, 1)
 }
+
+// RebaseSeconds moves a time from one calendar to another, given how days do.
+func RebaseSeconds(seconds int64, rebaseDays func(int64) int64) int64 {
+	if seconds >= FirstGregorianDay*SecondsPerDay {
+		return seconds
+	}
+	days, rest := FloorDiv(seconds, SecondsPerDay)
+	return rebaseDays(days)*SecondsPerDay + rest
+}

@@ -69,12 +69,15 @@ func decode(v *vector.Vector, i int, data []byte) bool {
 		v.Floats[i] = math.Float64frombits(binary.BigEndian.Uint64(data))
 	case types.KindInt, types.KindDate, types.KindYearMonth:
 		n, _ := writable.VLong(data)
-		v.Ints[i] = int64(int32(n))
+		if v.Ints[i] = int64(int32(n)); t.Kind == types.KindDate {
+			v.Ints[i] = value.FromHybridDays(v.Ints[i])
+		}
 	case types.KindBigInt:
 		v.Ints[i], _ = writable.VLong(data)
 	case types.KindTimestamp:
 		instant, _ := writable.Timestamp(data)
 		v.Wides[i] = value.WallClock(instant, time.Local)
+		v.Wides[i].Hi = value.RebaseSeconds(v.Wides[i].Hi, value.FromHybridDays)
 	case types.KindTimestampLocal:
 		v.Wides[i], _ = writable.Timestamp(data)
 	case types.KindDayTime:

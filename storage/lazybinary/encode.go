@@ -25,10 +25,14 @@ func appendBare(dst []byte, v *vector.Vector, i int) []byte {
 		return binary.BigEndian.AppendUint32(dst, math.Float32bits(float32(v.Floats[i])))
 	case types.KindDouble:
 		return binary.BigEndian.AppendUint64(dst, math.Float64bits(v.Floats[i]))
-	case types.KindInt, types.KindBigInt, types.KindDate, types.KindYearMonth:
+	case types.KindInt, types.KindBigInt, types.KindYearMonth:
 		return writable.AppendVLong(dst, v.Ints[i])
+	case types.KindDate:
+		return writable.AppendVLong(dst, value.ToHybridDays(v.Ints[i]))
 	case types.KindTimestamp:
-		return writable.AppendTimestamp(dst, value.Instant(v.Wides[i], time.Local))
+		clock := v.Wides[i]
+		clock.Hi = value.RebaseSeconds(clock.Hi, value.ToHybridDays)
+		return writable.AppendTimestamp(dst, value.Instant(clock, time.Local))
 	case types.KindTimestampLocal:
 		return writable.AppendTimestamp(dst, v.Wides[i])
 	case types.KindDayTime:

@@ -67,7 +67,7 @@ func storedForm(v *vector.Vector, hybrid bool) *vector.Vector {
 	case hybrid && (kind == types.KindTimestamp || kind == types.KindTimestampLocal):
 		stored = v.Clone()
 		for i, x := range v.Wides {
-			stored.Wides[i].Hi = rebaseSeconds(x.Hi, value.ToHybridDays)
+			stored.Wides[i].Hi = value.RebaseSeconds(x.Hi, value.ToHybridDays)
 		}
 	}
 	return stored

@@ -202,17 +202,8 @@ func (d *columnDecoder) timestamps() func() {
 			}
 			out[i] = value.Timestamp(instant+zone.Offset(instant), fraction)
 			if d.hybrid {
-				out[i].Hi = rebaseSeconds(out[i].Hi, value.FromHybridDays)
+				out[i].Hi = value.RebaseSeconds(out[i].Hi, value.FromHybridDays)
 			}
 		}
 	}
-}
-
-// rebaseSeconds moves a time from one calendar to another, given how days do.
-func rebaseSeconds(seconds int64, rebaseDays func(int64) int64) int64 {
-	if seconds >= value.FirstGregorianDay*value.SecondsPerDay {
-		return seconds
-	}
-	days, rest := value.FloorDiv(seconds, value.SecondsPerDay)
-	return rebaseDays(days)*value.SecondsPerDay + rest
 }

@@ -11,6 +11,7 @@ import (
 	"hs2d/data/value"
 	"hs2d/data/vector"
 	"hs2d/data/wide"
+	"hs2d/data/writable"
 )
 
 // padding is the spare capacity behind all data that is decoded, so that a decoder may load
@@ -38,7 +39,7 @@ func (v *valueType) decodePlain(out *vector.Vector, data []byte, n int) ([]byte,
 	spans := make([]vector.Span, n)
 	rest, err := splitByteArrays(spans, data)
 	for i := 0; i < n && err == nil; i++ {
-		decimal.Set(out, i, bigEndian(data[spans[i].Start:spans[i].End()]), true)
+		decimal.Set(out, i, writable.BigInteger(data[spans[i].Start:spans[i].End()]), true)
 	}
 	return rest, err
 }
@@ -95,17 +96,6 @@ func decodeFixedStrings(width int) func(*vector.Vector, []byte, int) {
 	}
 }
 
-// bigEndian reads an integer in two's complement, of which it keeps the low 128 bits.
-func bigEndian(data []byte) (x wide.Int) {
-	if len(data) > 0 {
-		x = wide.FromInt64(int64(int8(data[0])) >> 7)
-	}
-	for _, b := range data {
-		x = wide.Int{Hi: x.Hi<<8 | int64(x.Lo>>56), Lo: x.Lo<<8 | uint64(b)}
-	}
-	return x
-}
-
 func decodeFixedDecimals(width int) func(*vector.Vector, []byte, int) {
 	return func(out *vector.Vector, data []byte, n int) {
 		data = data[:n*width+8]
@@ -123,7 +113,7 @@ func decodeFixedDecimals(width int) func(*vector.Vector, []byte, int) {
 			}
 		default:
 			for i := range n {
-				decimal.Set(out, i, bigEndian(data[i*width:][:width]), true)
+				decimal.Set(out, i, writable.BigInteger(data[i*width:][:width]), true)
 			}
 		}
 	}

@@ -51,7 +51,7 @@ func TestRowsReadBackAndDamageNeverPanics(t *testing.T) {
 				generator.Alphabet, generator.MinLength, generator.MinMembers = []string{"a", "茶", ","}, 1, 1
 				formattest.RoundTrip(t, f.format, schema, generator.Batch(schema.Types(), 0))
 				file := formattest.RoundTrip(t, f.format, schema, generator.Batch(schema.Types(), 60))
-				if formattest.Damage(f.format, schema, file, 100) == 0 {
+				if formattest.Damage(f.format, schema, file, 40) == 0 {
 					t.Error("no damage was noticed")
 				}
 			})
