@@ -31,7 +31,7 @@ var powers = []*function.Function{
 		Name: "exp", Class: function.UDF + "UDFExp", Usage: "exp(x)",
 		Doc:      "Returns e to the power x.",
 		Examples: example("exp(0)", "1.0"),
-		Scalar:   ofDouble(math.Exp),
+		Scalar:   ofDouble(exp),
 	},
 	{
 		Name: "ln", Class: function.UDF + "UDFLn", Usage: "ln(x)",
@@ -100,15 +100,6 @@ func isPositive(x float64) bool { return x > 0 || math.IsNaN(x) }
 
 func constant(f float64) func(function.Call) (*function.Scalar, error) {
 	return function.Overloads(function.Overload{Result: types.Double, Kernel: function.Constant(vector.OfFloats(types.Double, f)).NewKernel})
-}
-
-// log10 is exact for powers of ten, as Java's is and Go's is not.
-func log10(x float64) float64 {
-	result := math.Log10(x)
-	if whole := math.Round(result); math.Abs(whole) < 400 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return result
 }
 
 func factorial(n int64) (int64, bool) {

@@ -2,13 +2,16 @@ package maths
 
 import "math"
 
-// Java's pow is nearly always the nearest double, and Go's is often a few digits off, which
-// users would see: pow(27, 1/3) has to be 3. So powers are worked out in twice the precision.
+// Java's powers, sines and the like are nearly always the nearest double, and Go's often are not,
+// which users would see: pow(27, 1/3) has to be 3. So they are worked out in twice the precision.
 
 // twofold is the sum of a double and its rounding error.
 type twofold struct{ high, low float64 }
 
-var ln2 = twofold{math.Ln2, 2.3190468138462996e-17}
+var (
+	ln2    = twofold{math.Ln2, 2.3190468138462996e-17}
+	log10E = twofold{math.Log10E, 1.098319650216765e-17}
+)
 
 // smallest is where a low part begins to lose digits.
 const smallest = 1e-290
@@ -85,3 +88,50 @@ func exponential(z twofold) twofold {
 	sum := twofold{high: halfSquare.high * tail}.plus(halfSquare).plus(rest).plus(twofold{high: 1})
 	return twofold{math.Ldexp(sum.high, int(twos)), math.Ldexp(sum.low, int(twos))}
 }
+
+// halfPi is π/2 to 160 bits.
+var halfPi = [...]float64{math.Pi / 2, 6.123233995736766e-17, -1.4973849048591698e-33}
+
+// sine returns that of x plus so many quarter turns.
+func sine(x float64, quarters int) twofold {
+	turns, rest := math.Round(x/halfPi[0]), twofold{high: x}
+	for _, part := range halfPi {
+		rest = rest.plus(twofold{high: -turns}.times(twofold{high: part}))
+	}
+	quarters += int(turns)
+	// The series for sine and cosine differ only in their first term and their factorials.
+	first, n := rest, 2.0
+	if quarters&1 == 1 {
+		first, n = twofold{high: 1}, 1
+	}
+	square, tail := rest.times(rest), 0.0
+	for k := n + 16; k > n; k -= 2 {
+		tail = (1 + tail) * (-square.high / (k * (k + 1)))
+	}
+	second := first.times(square).times(twofold{high: -n * (n + 1)}.inverse())
+	sum := twofold{high: second.high * tail}.plus(second).plus(first)
+	if quarters&2 != 0 {
+		return twofold{-sum.high, -sum.low}
+	}
+	return sum
+}
+
+// within uses precise for arguments below limit in size, and rough for the others.
+func within(limit float64, precise func(float64) twofold, rough func(float64) float64) func(float64) float64 {
+	return func(x float64) float64 {
+		if size := math.Abs(x); size > smallest && size < limit {
+			return precise(x).high
+		}
+		return rough(x)
+	}
+}
+
+const largestAngle = 1 << 40
+
+var (
+	sin   = within(largestAngle, func(x float64) twofold { return sine(x, 0) }, math.Sin)
+	cos   = within(largestAngle, func(x float64) twofold { return sine(x, 1) }, math.Cos)
+	tan   = within(largestAngle, func(x float64) twofold { return sine(x, 0).times(sine(x, 1).inverse()) }, math.Tan)
+	exp   = within(700, func(x float64) twofold { return exponential(twofold{high: x}) }, math.Exp)
+	log10 = within(1/smallest, func(x float64) twofold { return naturalLog(x).times(log10E) }, math.Log10)
+)

@@ -21,15 +21,15 @@ var trigonometry = []*function.Function{
 	},
 	{
 		Name: "sin", Class: function.UDF + "UDFSin", Usage: "sin(x)", Doc: "Returns the sine of x radians.",
-		Examples: example("sin(pi() / 2)", "1.0"), Scalar: ofDouble(math.Sin),
+		Examples: example("sin(pi() / 2)", "1.0"), Scalar: ofDouble(sin),
 	},
 	{
 		Name: "cos", Class: function.UDF + "UDFCos", Usage: "cos(x)", Doc: "Returns the cosine of x radians.",
-		Examples: example("cos(pi())", "-1.0"), Scalar: ofDouble(math.Cos),
+		Examples: example("cos(pi())", "-1.0"), Scalar: ofDouble(cos),
 	},
 	{
 		Name: "tan", Class: function.UDF + "UDFTan", Usage: "tan(x)", Doc: "Returns the tangent of x radians.",
-		Examples: example("round(tan(1), 4)", "1.5574"), Scalar: ofDouble(math.Tan),
+		Examples: example("round(tan(1), 4)", "1.5574"), Scalar: ofDouble(tan),
 	},
 	{
 		Name: "asin", Class: function.UDF + "UDFAsin", Usage: "asin(x)", Doc: "Returns the angle whose sine is x, or NaN outside -1 to 1.",

@@ -8,19 +8,21 @@ import (
 var Functions = []*function.Function{
 	{
 		Name: "+", Class: function.GenericUDF + "GenericUDFOPPlus", Usage: "a + b",
-		Doc: "Adds two numbers, two intervals, or an interval and a date or timestamp. Integers wrap around; a decimal that overflows is NULL.",
+		Doc: "Adds two numbers, two intervals, an interval and a date or timestamp, or a count of days and a date. Integers wrap around; a decimal that overflows is NULL.",
 		Examples: []function.Example{
 			{SQL: "1 + 2.5", Want: "3.5"},
 			{SQL: "127Y + 1Y", Want: "-128"},
 			{SQL: "date '2020-01-31' + interval '1' month", Want: "2020-02-29"},
+			{SQL: "date '2020-02-27' + 3, 1 + date '2020-12-31'", Want: "2020-03-01\t2021-01-01"},
 		},
 		Scalar: plus.bind,
 	},
 	{
 		Name: "-", Class: function.GenericUDF + "GenericUDFOPMinus", Usage: "a - b",
-		Doc: "Subtracts a number or an interval. The difference of two dates or timestamps is an interval.",
+		Doc: "Subtracts a number, an interval, or a count of days from a date. The difference of two dates or timestamps is an interval.",
 		Examples: []function.Example{
 			{SQL: "10 - 0.25", Want: "9.75"},
+			{SQL: "date '2020-03-01' - 1", Want: "2020-02-29"},
 			{SQL: "date '2020-03-01' - date '2020-02-01'", Want: "29 00:00:00.000000000"},
 		},
 		Scalar: minus.bind,

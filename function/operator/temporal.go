@@ -9,10 +9,13 @@ import (
 )
 
 func addTimes(a, b *types.Type, ctx *function.Context) *function.Scalar {
-	if !a.IsInterval() || !b.IsTemporal() {
-		return move(a, b, 1, ctx)
+	if scalar := move(a, b, 1, ctx); scalar != nil {
+		return scalar
 	}
 	scalar := move(b, a, 1, ctx)
+	if scalar == nil {
+		return nil
+	}
 	newKernel := scalar.NewKernel
 	scalar.Args[0], scalar.Args[1] = scalar.Args[1], scalar.Args[0]
 	scalar.NewKernel = func() function.Kernel {
@@ -36,13 +39,15 @@ func subtractTimes(a, b *types.Type, ctx *function.Context) *function.Scalar {
 	return strict(t, t, types.DayTime, addSeconds(-1))
 }
 
-// move binds a + sign*interval, or returns nil if there is no such sum.
+// move binds a + sign*interval, or returns nil if there is no such sum. Beside a date, an integer is days.
 func move(a, interval *types.Type, sign int64, ctx *function.Context) *function.Scalar {
 	switch {
 	case interval.Kind == types.KindDayTime && a.Kind == types.KindDate:
 		return strict(types.Timestamp, interval, types.Timestamp, addSeconds(sign))
 	case interval.Kind == types.KindDayTime && (a.IsTemporal() || a.Kind == types.KindDayTime):
 		return strict(a, interval, a, addSeconds(sign))
+	case interval.IsInteger() && a.Kind == types.KindDate:
+		return strict(a, types.Int, a, function.Binary(func(days, n int64) (int64, bool) { return int64(int32(days + sign*n)), true }))
 	case interval.Kind != types.KindYearMonth:
 		return nil
 	}
