@@ -127,7 +127,11 @@ func (c *chainer) literal(text []byte, next link) link {
 	if len(text) == 1 {
 		return link{func(at int) bool { return at < len(m.text) && m.text[at] == lead && next.run(at+1) }, first}
 	}
-	return link{func(at int) bool { return bytes.HasPrefix(m.text[at:], text) && next.run(at+len(text)) }, first}
+	last := len(text) - 1
+	return link{func(at int) bool {
+		rest := m.text[at:]
+		return len(rest) > last && rest[last] == text[last] && bytes.HasPrefix(rest, text) && next.run(at+len(text))
+	}, first}
 }
 
 func (c *chainer) choice(options ...link) link {
@@ -137,7 +141,7 @@ func (c *chainer) choice(options ...link) link {
 	}
 	return link{func(at int) bool {
 		for i := range options {
-			if m.try(&options[i], at) {
+			if option := &options[i]; option.mayBegin(m.text, at) && m.step() && option.run(at) {
 				return true
 			}
 		}
@@ -145,13 +149,18 @@ func (c *chainer) choice(options ...link) link {
 	}, first}
 }
 
+func (l *link) mayBegin(text []byte, at int) bool {
+	return l.first == nil || at >= len(text) || l.first[text[at]]
+}
+
+func (m *Matcher) step() bool {
+	m.steps--
+	return m.steps >= 0
+}
+
 // try runs one of several ways on, and charges a step for it.
 func (m *Matcher) try(next *link, at int) bool {
-	if next.first != nil && at < len(m.text) && !next.first[m.text[at]] {
-		return false
-	}
-	m.steps--
-	return m.steps >= 0 && next.run(at)
+	return next.mayBegin(m.text, at) && m.step() && next.run(at)
 }
 
 // mark records a bound of a group.
@@ -284,12 +293,15 @@ func (c *chainer) greedyRun(class *class, most int, next link) func(int) bool {
 	return func(start int) bool {
 		at := class.skip(m.text, start, most)
 		m.steps -= at - start
-		for !m.try(&next, at) {
+		for text := m.text; !m.try(&next, at); {
+			for givesBack && next.first != nil && at > start && text[at-1] < utf8.RuneSelf && !next.first[text[at-1]] {
+				at--
+			}
 			if !givesBack || at == start || m.steps < 0 {
 				return false
 			}
-			if at--; m.text[at] >= utf8.RuneSelf {
-				_, size := utf8.DecodeLastRune(m.text[start : at+1])
+			if at--; text[at] >= utf8.RuneSelf {
+				_, size := utf8.DecodeLastRune(text[start : at+1])
 				at -= size - 1
 			}
 		}

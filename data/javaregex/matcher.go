@@ -49,6 +49,9 @@ type shortcuts struct {
 	literal  bool   // and prefix is all there is to match
 	required []byte // anywhere, in a text without this
 	leading  *class // inside a run of these, after a failure at its start
+	// sole is the class of a pattern such as [a-z] or \s+, which needs no chain, and most how many it takes.
+	sole *class
+	most int
 }
 
 // Compile parses a pattern of java.util.regex.
@@ -63,6 +66,17 @@ func CompileWhole(pattern string) (*Matcher, error) {
 	})
 }
 
+// CompileWithoutGroups is Compile for a caller that wants only the bounds of whole
+// matches, which are found faster.
+func CompileWithoutGroups(pattern string) (*Matcher, error) {
+	return compile(pattern, func(tree *node) *node {
+		if !tree.has(opBackReference) {
+			tree.dropCaptures()
+		}
+		return tree
+	})
+}
+
 func compile(pattern string, wrap func(*node) *node) (*Matcher, error) {
 	if len(pattern) > MaxPatternLength {
 		return nil, fmt.Errorf("a regular expression may have at most %d bytes", MaxPatternLength)
@@ -71,6 +85,9 @@ func compile(pattern string, wrap func(*node) *node) (*Matcher, error) {
 	tree := wrap(p.parse())
 	if p.err != nil {
 		return nil, fmt.Errorf("invalid regular expression %q: %w", pattern, p.err)
+	}
+	if !tree.has(opCapture) {
+		p.groups = 0
 	}
 	m := &Matcher{
 		pattern: pattern, tree: tree, groups: p.groups, names: p.names, timeLimit: TimeLimit,
@@ -86,6 +103,11 @@ func compile(pattern string, wrap func(*node) *node) (*Matcher, error) {
 
 func findShortcuts(tree *node, groups int) (s shortcuts) {
 	steps := tree.steps()
+	if tree.op == opSet {
+		s.sole, s.most = newClass(tree.set), 1
+	} else if tree.op == opRepeat && tree.min == 1 && !tree.lazy && tree.subs[0].op == opSet {
+		s.sole, s.most = newClass(tree.subs[0].set), tree.max
+	}
 	var count int
 	s.prefix, count = leadingLiteral(steps)
 	s.literal = count > 0 && count == len(steps) && groups == 0
@@ -128,6 +150,9 @@ func (m *Matcher) Reset(text []byte) {
 // Find moves to the next match. As in Java, an empty match may directly follow
 // one that is not.
 func (m *Matcher) Find() bool {
+	if m.sole != nil && m.prefix == nil {
+		return m.findSole()
+	}
 	if m.from > len(m.text) || !m.search(m.from) {
 		m.from = len(m.text) + 1
 		return false
@@ -136,6 +161,26 @@ func (m *Matcher) Find() bool {
 		m.from = m.after(m.from)
 	}
 	return true
+}
+
+func (m *Matcher) findSole() bool {
+	text, class := m.text, m.sole
+	for at := m.from; at < len(text); at++ {
+		if c := text[at]; !class.ascii[c] && c < utf8.RuneSelf {
+			continue
+		}
+		size := class.sizeAt(text, at)
+		if size == 0 {
+			at = m.after(at) - 1
+			continue
+		}
+		if m.from = at + size; m.most != 1 {
+			m.from = class.skip(text, at, m.most)
+		}
+		m.bounds[0], m.bounds[1] = at, m.from
+		return true
+	}
+	return false
 }
 
 // Bounds returns the offsets of a group in the text; group 0 is the whole match.

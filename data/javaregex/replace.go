@@ -37,7 +37,10 @@ func (m *Matcher) ParseReplacement(template string) (Replacement, error) {
 			text, rest = append(text, rest[0]), rest[1:]
 		}
 	}
-	return append(pieces, piece{text, -1}), nil
+	if len(text) > 0 {
+		pieces = append(pieces, piece{text, -1})
+	}
+	return pieces, nil
 }
 
 func (m *Matcher) groupReference(text string) (group, length int, err error) {

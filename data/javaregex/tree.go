@@ -52,6 +52,15 @@ func (n *node) has(ops ...op) bool {
 	return false
 }
 
+func (n *node) dropCaptures() {
+	if n.op == opCapture {
+		n.op = opSequence
+	}
+	for _, sub := range n.subs {
+		sub.dropCaptures()
+	}
+}
+
 // mayBeEmpty reports whether n can match without consuming anything.
 func (n *node) mayBeEmpty() bool {
 	switch n.op {

@@ -26,6 +26,9 @@ func (p *Pattern) append(dst []byte, ts wide.Int, zone *Zone) []byte {
 	days, clock := value.FloorDiv(ts.Hi, value.SecondsPerDay)
 	year, month, day := value.Civil(days)
 	seconds := uint32(clock)
+	if p.layout != nil && year >= 1 && year <= 9999 {
+		return p.layout.append(dst, year, month, day, seconds)
+	}
 	hour := int(seconds / 3600)
 	for i := range p.fields {
 		f := &p.fields[i]

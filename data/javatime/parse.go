@@ -27,6 +27,15 @@ type reading struct {
 // Parse reads the start of text as an instant. zone serves if the text names none;
 // with a nil zone, the result is then the wall-clock time.
 func (p *Pattern) Parse(text string, zone *Zone) (wide.Int, bool) {
+	if p.layout != nil {
+		if seconds, ok := p.layout.parse(text); ok {
+			return wide.Int{Hi: zone.Instant(seconds)}, true
+		}
+	}
+	return p.parseFields(text, zone)
+}
+
+func (p *Pattern) parseFields(text string, zone *Zone) (wide.Int, bool) {
 	r := reading{rest: text, year: 1970, month: 1, day: 1, week: 1}
 	for i := range p.fields {
 		f := &p.fields[i]
@@ -42,7 +51,7 @@ func (p *Pattern) Parse(text string, zone *Zone) (wide.Int, bool) {
 	ts := value.Timestamp(r.days()*value.SecondsPerDay+int64(r.hour*3600+r.minute*60+r.second), int64(r.millis)*1e6)
 	if r.hasOffset {
 		ts.Hi -= r.offset
-	} else if zone != nil {
+	} else {
 		ts.Hi = zone.Instant(ts.Hi)
 	}
 	return ts, !r.failed && len(r.rest) < len(text)

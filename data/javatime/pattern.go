@@ -15,6 +15,7 @@ type Pattern struct {
 	fields  []field
 	suffix  string
 	hasZone bool
+	layout  *layout // or nil
 	// centuryStart is the earliest year that two digits stand for.
 	centuryStart int
 }
@@ -60,6 +61,7 @@ func Compile(pattern string) (*Pattern, error) {
 		return nil, fmt.Errorf("date pattern %q: a quote is not closed", pattern)
 	}
 	p.suffix = string(fixed)
+	p.layout = layoutOf(p)
 	return p, nil
 }
 

@@ -44,7 +44,14 @@ func (z *Zone) moveTo(instant int64) {
 
 // Instant returns when clocks show the given time. One that they skip is read by the
 // offset before the change, and one that they show twice by the offset after it.
+// A nil Zone is UTC.
 func (z *Zone) Instant(wallClock int64) int64 {
+	if z == nil {
+		return wallClock
+	}
+	if wallClock-value.SecondsPerDay >= z.start && wallClock+value.SecondsPerDay < z.end {
+		return wallClock - z.offset
+	}
 	later := z.Offset(wallClock + value.SecondsPerDay)
 	if z.Offset(wallClock-later) == later {
 		return wallClock - later

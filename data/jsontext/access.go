@@ -14,7 +14,10 @@ func (d *Document) Kind(v Value) Kind {
 	if v == None {
 		return Null
 	}
-	return d.nodes[v].kind
+	if kind := d.nodes[v].kind; kind != escaped {
+		return kind
+	}
+	return String
 }
 
 // Elements yields the elements of an array.
@@ -42,7 +45,7 @@ func (d *Document) Member(v Value, name string) Value {
 		return found
 	}
 	for key, value := range d.Members(v) {
-		if n := &d.nodes[key]; (int(n.end-n.start) == len(name) || n.escaped) && string(d.Scalar(key)) == name {
+		if n := &d.nodes[key]; (int(n.end-n.start) == len(name) || n.kind == escaped) && string(d.Scalar(key)) == name {
 			found = value
 		}
 	}
@@ -53,7 +56,7 @@ func (d *Document) Member(v Value, name string) Value {
 // result lasts until the next call.
 func (d *Document) Scalar(v Value) []byte {
 	n := &d.nodes[v]
-	if !n.escaped {
+	if n.kind != escaped {
 		return d.text[n.start:n.end]
 	}
 	d.scratch = appendUnescaped(d.scratch[:0], d.text[n.start:n.end])

@@ -99,7 +99,7 @@ func (d *Document) eachDistinct(object Value, visit func(key, member Value)) {
 func (d *Document) mayRepeatKeys(object Value) bool {
 	keys := make([]Value, 0, 32)
 	for key := range d.Members(object) {
-		if d.nodes[key].escaped || len(keys) == cap(keys) {
+		if d.nodes[key].kind == escaped || len(keys) == cap(keys) {
 			return true
 		}
 		for _, earlier := range keys {

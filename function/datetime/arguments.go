@@ -31,6 +31,11 @@ func leadingDate(text []byte) (int64, bool) {
 
 // leadingTimestamp reads a whole timestamp, or else the midnight of leadingDate.
 func leadingTimestamp(text []byte) (wide.Int, bool) {
+	if len(text) == len("yyyy-MM-dd HH:mm:ss") {
+		if ts, ok := dateTimePattern.Parse(string(text), nil); ok {
+			return ts, value.DateOf(ts) >= firstDay
+		}
+	}
 	if ts, ok := value.ParseTimestamp(value.TrimBlanks(text)); ok {
 		return ts, true
 	}

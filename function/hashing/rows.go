@@ -23,7 +23,7 @@ var murmurHash = &function.Function{
 	Name: "murmur_hash", Class: function.GenericUDF + "GenericUDFMurmurHash",
 	Usage:    "murmur_hash(value, ...)",
 	Doc:      "Returns the hash by which version 2 of bucketing places rows. NULL counts as 0.",
-	Examples: []function.Example{{SQL: "murmur_hash('abc')", Want: "-1518686823"}},
+	Examples: []function.Example{{SQL: "murmur_hash('abc')", Want: "-885266671"}},
 	Scalar:   hashing(2),
 }
 

@@ -3,8 +3,6 @@ package pattern
 import (
 	"bytes"
 	"unicode/utf8"
-
-	"hs2d/data/vector"
 )
 
 // likePattern is a pattern cut at each %. The first segment must begin the text and
@@ -35,14 +33,6 @@ func compileLike(pattern string) *likePattern {
 		}
 	}
 	return &likePattern{append(segments, append(current, text))}
-}
-
-func (p *likePattern) matchAll(args []*vector.Vector, out *vector.Vector) error {
-	in := args[0]
-	for i, span := range in.Spans[:out.Len] {
-		out.Bools[i] = p.matches(in.Bytes[span.Start:span.End()])
-	}
-	return nil
 }
 
 func (p *likePattern) matches(text []byte) bool {

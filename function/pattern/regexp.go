@@ -10,8 +10,10 @@ import (
 
 // eachMatcher makes a kernel that calls row with the pattern of the second argument
 // set to the text of the first.
-func eachMatcher(row func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error) function.Kernel {
-	matchers := function.NewMemo(javaregex.Compile)
+func eachMatcher(compile func(string) (*javaregex.Matcher, error),
+	row func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error,
+) function.Kernel {
+	matchers := function.NewMemo(compile)
 	return function.EachRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
 		m, err := matchers.Get(args[1].StringAt(i))
 		if err == nil {
@@ -56,7 +58,7 @@ var rlike = &function.Function{
 	Scalar: checked(function.Generic(function.Overload{
 		Args: twoStrings, Result: types.Boolean,
 		Kernel: func() function.Kernel {
-			return eachMatcher(func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
+			return eachMatcher(javaregex.CompileWithoutGroups, func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
 				out.Bools[i] = args[1].Spans[i].Len > 0 && m.Find()
 				return nil
 			})
@@ -77,7 +79,7 @@ var regexpExtract = &function.Function{
 }
 
 func newExtractor() function.Kernel {
-	extract := eachMatcher(func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
+	extract := eachMatcher(javaregex.Compile, func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
 		if !m.Find() {
 			return nil
 		}
@@ -108,7 +110,7 @@ var regexpReplace = &function.Function{
 	Examples: []function.Example{{SQL: `regexp_replace('2021-03', '(\\d+)-(\\d+)', '$2/$1')`, Want: "03/2021"}},
 	Scalar: checked(function.Overloads(function.Overload{
 		Args: function.Takes(types.String, types.String, types.String), Result: types.String,
-		Kernel: func() function.Kernel { return eachMatcher(new(replacer).row) },
+		Kernel: func() function.Kernel { return eachMatcher(javaregex.Compile, new(replacer).row) },
 	})),
 }
 

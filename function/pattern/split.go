@@ -23,7 +23,7 @@ var split = &function.Function{
 }
 
 func newSplitter() function.Kernel {
-	rows := eachMatcher(func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
+	rows := eachMatcher(javaregex.CompileWithoutGroups, func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
 		pieces := out.Children[0]
 		pieces.Spans = appendPieces(pieces.Spans, m, args[0].BytesAt(i), args[0].Spans[i].Start)
 		out.Spans[i], pieces.Len = vector.SpanOf(pieces.Len, len(pieces.Spans)), len(pieces.Spans)
@@ -61,7 +61,7 @@ func nextCut(m *javaregex.Matcher) bool {
 
 // appendPiecesAtByte looks at eight bytes at a time, which beats a search for each of many short pieces.
 func appendPiecesAtByte(pieces []vector.Span, separator byte, text []byte, offset uint32) []vector.Span {
-	const lowBits, sevenBits = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	const sevenBits = highBits - lowBits
 	from, at, separators := offset, offset, lowBits*uint64(separator)
 	for ; len(text) >= 8; text, at = text[8:], at+8 {
 		word := binary.LittleEndian.Uint64(text) ^ separators
