@@ -24,10 +24,11 @@ type writer struct {
 	settings
 	encoder format.Encoder
 	// oneLine says that a record with a line break would not read back.
-	oneLine    bool
-	stream     io.WriteCloser
-	compressed bool
-	transcoder transform.Transformer // nil for UTF-8
+	oneLine bool
+	stream  io.WriteCloser
+	// What the codec's stream and the encoder hold.
+	streamSize, encoderSize int64
+	transcoder              transform.Transformer // nil for UTF-8
 }
 
 // NewWriter starts a file. It gets the header and footer that readers will skip, so that
@@ -41,7 +42,10 @@ func (f Format) NewWriter(out io.Writer, schema format.Schema) (format.Writer, e
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{settings: s, compressed: c != codec.None}
+	w := &writer{settings: s}
+	if c != codec.None {
+		w.streamSize = compressorSize
+	}
 	w.oneLine = s.continues == nil && schema.Properties[format.Directory] != "true"
 	if s.charset != nil {
 		w.transcoder = s.charset.NewEncoder()
@@ -95,6 +99,7 @@ func (w *writer) Write(batch *vector.Batch) error {
 	if err != nil {
 		return err
 	}
+	w.encoderSize = records.Size()
 	lines := format.GetBuffer(len(records.Bytes) + records.Len)[:0]
 	defer format.PutBuffer(lines)
 	for i := range records.Len {
@@ -121,12 +126,7 @@ func (w *writer) write(lines []byte) error {
 	return err
 }
 
-func (w *writer) Buffered() int64 {
-	if w.compressed {
-		return compressorSize
-	}
-	return 0
-}
+func (w *writer) Buffered() int64 { return w.streamSize + w.encoderSize }
 
 func (w *writer) Close() error {
 	if w.footer > 0 {
