@@ -44,8 +44,24 @@ func (d *decoder) Column(column int, rows []int32) (*vector.Vector, error) {
 	if rows == nil {
 		rows = vector.Sequence(d.records.Len)
 	}
-	d.locate(uint32(column), rows)
+	if d.locate(uint32(column), rows); d.texts.Nulls != nil && d.malformed != nil {
+		d.reportUndivided(column, rows)
+	}
 	return d.Parse(column, &d.texts, rows), nil
+}
+
+// reportUndivided tells of the fields that are missing because their record has no separator
+// at all. Records are often short, but these suggest that the table declares the wrong one.
+func (d *decoder) reportUndivided(column int, rows []int32) {
+	count, example := 0, []byte(nil)
+	for _, row := range slices.Backward(rows) {
+		if record := d.records.BytesAt(int(row)); d.runs[row].Len == 0 && len(record) > 0 {
+			count, example = count+1, record
+		}
+	}
+	if count > 0 {
+		d.malformed(column, count, example)
+	}
 }
 
 // index finds the field separators of every record.

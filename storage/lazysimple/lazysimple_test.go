@@ -63,11 +63,11 @@ func TestReadsAsHiveDoes(t *testing.T) {
 func TestCountsMalformedFields(t *testing.T) {
 	var got []string
 	_, err := formattest.Read(delimited, schemaOf(t, "a:int,b:array<date>,c:string"),
-		formattest.File{Data: []byte("one|2020-01-01,soon|x\n|\\N\n\\N\ntwo")},
+		formattest.File{Data: []byte("one|2020-01-01,soon|x\n|\\N\n\n3;x;y")},
 		format.ReadOptions{Malformed: func(column, count int, example []byte) {
 			got = append(got, fmt.Sprintf("%d %d %s", column, count, example))
 		}})
-	if want := []string{"0 2 one", "1 1 soon"}; err != nil || !slices.Equal(got, want) {
+	if want := []string{"0 2 one", "1 1 3;x;y", "1 1 soon", "2 1 3;x;y"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"hs2d/data/catalog"
 	"hs2d/storage/format"
@@ -37,7 +36,7 @@ func (Format) Inspect(in io.ReaderAt, file catalog.File, schema format.Schema) (
 	if err != nil {
 		return nil, err
 	}
-	l.bind(root, &binder{leaves: leaves, zones: zonesOf(metadata)})
+	l.bind(root, &binder{leaves: leaves, origin: originOf(metadata)})
 	for _, group := range metadata.RowGroups {
 		if group.Rows == 0 {
 			continue
@@ -87,38 +86,6 @@ func readFooter(in io.ReaderAt, size int64) (*fileMetadata, error) {
 }
 
 var errEncrypted = errors.New("encrypted Parquet files are not supported")
-
-// writerZone is the key under which Hive notes the zone from which it took timestamps to UTC.
-const writerZone = "writer.time.zone"
-
-// zonesOf follows Hive. Writers in Java store an INT96 as an instant, and others as a wall clock.
-func zonesOf(metadata *fileMetadata) (z zones) {
-	z.adjusted = time.Local
-	if strings.HasPrefix(metadata.CreatedBy, "parquet-mr") {
-		z.int96 = time.Local
-	}
-	for _, p := range metadata.Properties {
-		if p.Key != writerZone {
-			continue
-		}
-		if zone, err := time.LoadLocation(p.Value); err == nil {
-			z = zones{zone, zone}
-		}
-	}
-	return zones{unlessUTC(z.int96), unlessUTC(z.adjusted)}
-}
-
-func unlessUTC(zone *time.Location) *time.Location {
-	if zone == nil {
-		return nil
-	}
-	epoch := time.Unix(0, 0).In(zone)
-	_, offset := epoch.Zone()
-	if start, end := epoch.ZoneBounds(); offset == 0 && start.IsZero() && end.IsZero() {
-		return nil
-	}
-	return zone
-}
 
 func (l *layout) bind(root *node, b *binder) {
 	fields := root.fieldsByName()

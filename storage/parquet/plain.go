@@ -61,6 +61,9 @@ func splitByteArrays(spans []vector.Span, data []byte) ([]byte, error) {
 	return data[end:], nil
 }
 
+// A decoder fills the first n rows of out from PLAIN values of a fixed width. data is padded.
+type decoder func(out *vector.Vector, data []byte, n int)
+
 // The decoders below view bytes as numbers, which is right on little-endian machines.
 
 func convert[From, To int32 | uint32 | int64 | float32 | float64](out []To, data []byte) {
@@ -87,7 +90,7 @@ func decodeUint64(out *vector.Vector, data []byte, n int) {
 	}
 }
 
-func decodeFixedStrings(width int) func(*vector.Vector, []byte, int) {
+func decodeFixedStrings(width int) decoder {
 	return func(out *vector.Vector, data []byte, n int) {
 		out.Borrow(data)
 		for i := range out.Spans[:n] {
@@ -96,7 +99,7 @@ func decodeFixedStrings(width int) func(*vector.Vector, []byte, int) {
 	}
 }
 
-func decodeFixedDecimals(width int) func(*vector.Vector, []byte, int) {
+func decodeFixedDecimals(width int) decoder {
 	return func(out *vector.Vector, data []byte, n int) {
 		data = data[:n*width+8]
 		switch narrow := out.Type.Layout() == types.Ints; {
@@ -133,20 +136,11 @@ func decodeInt96(out *vector.Vector, data []byte, n int) {
 	}
 }
 
-func decodeTicks(tick time.Duration) func(*vector.Vector, []byte, int) {
+func decodeTicks(tick time.Duration) decoder {
 	return func(out *vector.Vector, data []byte, n int) {
 		for i := range out.Wides[:n] {
 			seconds, ticks := value.FloorDiv(int64(binary.LittleEndian.Uint64(data[8*i:])), int64(time.Second/tick))
 			out.Wides[i] = wide.Int{Hi: seconds, Lo: uint64(ticks * int64(tick))}
-		}
-	}
-}
-
-func inZone(decode func(*vector.Vector, []byte, int), zone *time.Location) func(*vector.Vector, []byte, int) {
-	return func(out *vector.Vector, data []byte, n int) {
-		decode(out, data, n)
-		for i, instant := range out.Wides[:n] {
-			out.Wides[i] = value.WallClock(instant, zone)
 		}
 	}
 }

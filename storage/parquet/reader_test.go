@@ -110,6 +110,22 @@ func TestTimestampsComeBackInTheWritersZone(t *testing.T) {
 	expect(t, file, formattest.Schema(t, "ts:timestamp"), "1970-01-01 08:00:00")
 }
 
+func TestOldDatesComeBackInTheWritersCalendar(t *testing.T) {
+	type row struct {
+		Day int32 `parquet:"day,date"`
+		TS  deprecated.Int96
+	}
+	const julianYearOne = -719164
+	rows := []row{{julianYearOne, deprecated.Int96{0, 0, epochJulianDay + julianYearOne}}}
+	for want, option := range map[string]library.WriterOption{
+		"0001-01-01|0001-01-01 00:00:00": library.KeyValueMetadata(writerProleptic, "false"),
+		"0000-12-30|0001-01-01 00:00:00": library.KeyValueMetadata("org.apache.spark.version", "3.0.1"),
+		"0000-12-30|0000-12-30 00:00:00": library.KeyValueMetadata("org.apache.spark.version", "4.1.0"),
+	} {
+		expect(t, foreign(t, rows, option), formattest.Schema(t, "day:date,ts:timestamp"), want)
+	}
+}
+
 func TestNestedTypesChange(t *testing.T) {
 	type pair struct {
 		Key   string `parquet:"key"`

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	spec "github.com/parquet-go/parquet-go/format"
 
@@ -97,12 +96,7 @@ type column struct {
 // binder matches declared types with a file's schema.
 type binder struct {
 	leaves []*node
-	zones  zones
-}
-
-// zones say in which zone a file's instants are the table's timestamps. nil is UTC.
-type zones struct {
-	int96, adjusted *time.Location
+	origin origin
 }
 
 // bind matches a field, which may be nil.
@@ -133,7 +127,7 @@ func (b *binder) bindOne(n *node, declared *types.Type) (*column, error) {
 
 // bindPrimitive matches a leaf. With no declared type, it has the file's.
 func (b *binder) bindPrimitive(n *node, declared *types.Type) (*column, error) {
-	values, err := valueTypeOf(n.SchemaElement, cmp.Or(declared, types.Binary), b.zones)
+	values, err := valueTypeOf(n.SchemaElement, cmp.Or(declared, types.Binary), b.origin)
 	if err != nil {
 		return nil, err
 	}

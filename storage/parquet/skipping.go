@@ -115,7 +115,8 @@ func (r *reader) passesBloomFilter(c *column, chunk *columnChunk, condition form
 	}
 	isInteger := c.values.physical == spec.Int32 || c.values.physical == spec.Int64
 	// The filter has hashes of the stored bytes, so it serves where those follow from a value.
-	hashable := isInteger && c.values.Layout() == types.Ints || c.values.Layout() == types.Strings
+	// A date might be in another calendar.
+	hashable := isInteger && c.values.Layout() == types.Ints && c.values.Kind != types.KindDate || c.values.Layout() == types.Strings
 	unchanged := c.values.Equal(c.declared) || c.values.IsInteger() && c.declared.IsInteger()
 	if offset == 0 || values == nil || values.Len > maxProbes || !hashable || !unchanged {
 		return true, nil

@@ -8,7 +8,6 @@ import (
 	spec "github.com/parquet-go/parquet-go/format"
 
 	"hs2d/data/types"
-	"hs2d/data/vector"
 )
 
 // valueType says what a leaf's values are in Hive's terms, and how to decode them.
@@ -16,9 +15,8 @@ type valueType struct {
 	*types.Type
 	physical spec.Type
 	// width is the bytes of a PLAIN value, and 0 for booleans and byte arrays.
-	width int
-	// decode fills the first n rows of out from values of that width. data is padded.
-	decode func(out *vector.Vector, data []byte, n int)
+	width  int
+	decode decoder
 	// ordered says that the values keep the order of the file's statistics, and signed that
 	// this is also the order of the legacy ones.
 	ordered, signed bool
@@ -48,25 +46,28 @@ func annotation(e *spec.SchemaElement) spec.LogicalTypeValue {
 
 // valueTypeOf interprets a leaf. Where the file leaves room, as with an integer that might be
 // a date, the declared type decides.
-func valueTypeOf(e *spec.SchemaElement, declared *types.Type, zones zones) (*valueType, error) {
-	v, err := physicalType(e, declared, zones)
+func valueTypeOf(e *spec.SchemaElement, declared *types.Type, origin origin) (*valueType, error) {
+	v, err := physicalType(e, declared, origin)
 	if err != nil {
 		return nil, err
 	}
 	switch logical := annotation(e).(type) {
 	case *spec.DecimalType:
 		err = v.asDecimal(types.Decimal(int(logical.Precision), int(logical.Scale)))
+		v.ordered = v.signed || !origin.misordersDecimals
 	case *spec.DateType:
 		if v.physical == spec.Int32 && !declared.IsNumeric() {
-			v.Type = types.Date
+			if v.Type = types.Date; origin.julianDates {
+				v.decode = decodeJulianDates
+			}
 		}
 	case *spec.TimestampType:
 		if v.physical == spec.Int64 && !declared.IsNumeric() && logical.Unit.Value != nil {
 			var zone *time.Location
 			if logical.IsAdjustedToUTC {
-				zone = zones.adjusted
+				zone = origin.adjustedZone
 			}
-			v.asTimestamp(decodeTicks(logical.Unit.Value.Duration()), zone, declared)
+			v.asTimestamp(decodeTicks(logical.Unit.Value.Duration()), zone, origin.julianDates, declared)
 		}
 	case *spec.IntType:
 		v.asInteger(logical)
@@ -78,7 +79,7 @@ func valueTypeOf(e *spec.SchemaElement, declared *types.Type, zones zones) (*val
 	return v, err
 }
 
-func physicalType(e *spec.SchemaElement, declared *types.Type, zones zones) (*valueType, error) {
+func physicalType(e *spec.SchemaElement, declared *types.Type, origin origin) (*valueType, error) {
 	v := &valueType{physical: e.Type.V, ordered: true, signed: true}
 	switch v.physical {
 	case spec.Boolean:
@@ -92,7 +93,7 @@ func physicalType(e *spec.SchemaElement, declared *types.Type, zones zones) (*va
 		v.Type, v.width, v.decode = types.BigInt, 8, decodeInt64
 	case spec.Int96:
 		v.width, v.ordered = int96Size, false
-		v.asTimestamp(decodeInt96, zones.int96, declared)
+		v.asTimestamp(decodeInt96, origin.int96Zone, origin.julianInt96, declared)
 	case spec.Float:
 		v.Type, v.width, v.decode = types.Float, 4, decodeFloat
 	case spec.Double:
@@ -129,13 +130,16 @@ func (v *valueType) asDecimal(t *types.Type) error {
 }
 
 // asTimestamp makes the values instants, or what clocks in a zone show at them.
-func (v *valueType) asTimestamp(decode func(*vector.Vector, []byte, int), zone *time.Location, declared *types.Type) {
+func (v *valueType) asTimestamp(decode decoder, zone *time.Location, julian bool, declared *types.Type) {
 	v.Type, v.decode = types.Timestamp, decode
 	switch {
 	case declared.Kind == types.KindTimestampLocal:
 		v.Type = declared
 	case zone != nil:
 		v.decode, v.ordered = inZone(decode, zone), false // clocks are sometimes put back
+	}
+	if julian {
+		v.decode = fromJulian(v.decode)
 	}
 }
 

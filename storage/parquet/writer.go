@@ -24,6 +24,8 @@ const (
 	// createdBy has no version, which makes Hive 2 ignore the statistics of strings. It knows
 	// only the legacy ones, and would take their absence for an empty range.
 	createdBy = "hs2d"
+	// hiveSchema is the name that Hive gives a schema's root.
+	hiveSchema = "hive_schema"
 )
 
 var codecsByName = map[string]spec.CompressionCodec{
@@ -57,7 +59,7 @@ func (Format) NewWriter(out io.Writer, schema format.Schema) (format.Writer, err
 		pages:      &pageWriter{compression: compression},
 		dictionary: !strings.EqualFold(schema.Properties["parquet.enable.dictionary"], "false"),
 	}
-	builder.group("hive_schema", thrift.Null[spec.FieldRepetitionType]{}, len(schema.Columns))
+	builder.group(hiveSchema, thrift.Null[spec.FieldRepetitionType]{}, len(schema.Columns))
 	w := &writer{out: out, schema: schema}
 	for _, column := range schema.Columns {
 		field, err := builder.field(place{}, column.Name, spec.Optional, column.Type)
@@ -67,7 +69,8 @@ func (Format) NewWriter(out io.Writer, schema format.Schema) (format.Writer, err
 		w.fields = append(w.fields, field)
 	}
 	w.leaves = builder.leaves
-	w.metadata = fileMetadata{Version: 1, Schema: builder.elements, CreatedBy: createdBy, Properties: []property{{writerZone, "UTC"}}}
+	w.metadata = fileMetadata{Version: 1, Schema: builder.elements, CreatedBy: createdBy,
+		Properties: []property{{writerZone, "UTC"}, {writerProleptic, "true"}}}
 	for range w.leaves {
 		w.metadata.ColumnOrders = append(w.metadata.ColumnOrders, spec.ColumnOrder{Value: &spec.TypeDefinedOrder{}})
 	}
