@@ -18,6 +18,7 @@ import (
 const (
 	maxExpansionDepth = 200
 	maxExpansionBytes = 4 << 20
+	minExpansionBytes = 64 // what the shortest text counts for
 )
 
 // binder binds one text: a statement, or the definition of a view or macro that it uses.
@@ -73,9 +74,13 @@ func (b *binder) inside(what, text string) (*binder, error) {
 	return &binder{statement: b.statement, expanding: path}, b.charge(text)
 }
 
+// stored reports whether the text comes from the catalog, with its stars expanded, and
+// not from the user.
+func (b *binder) stored() bool { return b.expanding != nil && b.respelling == nil }
+
 // charge counts a text that is bound in the place of a name.
 func (s *statement) charge(text string) error {
-	if s.expanded += len(text); s.expanded > maxExpansionBytes {
+	if s.expanded += max(len(text), minExpansionBytes); s.expanded > maxExpansionBytes {
 		return sqlerr.Semantic.New("The statement's views, macros and aliases expand to more than %d MiB of text", maxExpansionBytes>>20)
 	}
 	return s.ctx.Err()

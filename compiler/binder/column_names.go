@@ -73,12 +73,13 @@ func (blk *block) inheritNames() {
 	case !blk.grouping.active():
 		direct = setOf(tableColumns(blk.input))
 	}
-	taken := make(map[string]bool)
-	for _, it := range blk.list.items {
-		if column := underCast(it); it.unnamed && direct[column] && !taken[column.Name] {
+	items := blk.list.items
+	blk.list = selectList{}
+	for _, it := range items {
+		if column := underCast(it); it.unnamed && direct[column] && blk.list.named(column.Name) == nil {
 			it.name, it.label = column.Name, column.Name
 		}
-		taken[it.name] = true
+		blk.list.add(it)
 	}
 }
 

@@ -26,13 +26,13 @@ func frameOf(frame *ast.Frame, order []plan.SortKey) (plan.Frame, error) {
 		problem = "its start is after its end"
 	case frame.Range && (bound.Start.Offset != 0 || bound.End.Offset != 0):
 		switch {
-		case len(order) != 1:
-			problem = "a RANGE with an offset needs exactly one ORDER BY key"
-		case measurable(order[0].Expr.Type()):
+		case len(order) > 1:
+			problem = "a RANGE with an offset takes only one ORDER BY key"
+		case len(order) == 1 && measurable(order[0].Expr.Type()):
 		case bound.Start.Offset > 0 || bound.End.Offset < 0:
 			problem = "a RANGE that leaves out the current row must be ordered by a number, a date or a timestamp"
 		default:
-			// To Hive, unequal strings are further apart than any offset.
+			// Hive takes the peers: unequal strings are further apart than any offset.
 			bound.Start.Offset, bound.End.Offset = 0, 0
 		}
 	}

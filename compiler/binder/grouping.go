@@ -151,9 +151,6 @@ func (g *grouping) lift(e plan.Expr) (plan.Expr, error) {
 	if e == nil || !g.active() {
 		return e, nil
 	}
-	if key := g.keyFor(e); key != nil && (g.sets != nil || !isLiteral(e)) {
-		return key, nil
-	}
 	var err error
 	lifted := substitute(e, func(part plan.Expr) plan.Expr {
 		if isLiteral(part) {

@@ -123,6 +123,8 @@ func (s site) isDatabase(name string) bool {
 func (s *site) mention(owner *site, f field, e ast.Expr) (plan.Expr, error) {
 	s.respelling.column(e, f)
 	switch {
+	case f.repeated && !s.stored():
+		return nil, sqlerr.AmbiguousColumn.New("%s in %s", f.name, f.table)
 	case owner.block == nil:
 		return f.column, nil
 	case owner.block != s.block:

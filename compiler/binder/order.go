@@ -2,6 +2,7 @@ package binder
 
 import (
 	"math"
+	"slices"
 
 	"hs2d/compiler/ast"
 	"hs2d/conf"
@@ -59,7 +60,7 @@ func (o *ordering) bind(q *ast.Query, s site) (err error) {
 	if o.keys, err = sortKeys(q.SortBy, bindKey); err != nil {
 		return err
 	}
-	if o.distributeBy, err = bindEach(append(q.DistributeBy, q.ClusterBy...), bindKey); err != nil {
+	if o.distributeBy, err = bindEach(slices.Concat(q.DistributeBy, q.ClusterBy), bindKey); err != nil {
 		return err
 	}
 	if q.ClusterBy != nil {

@@ -27,6 +27,8 @@ type field struct {
 	label  string // what a client sees, if this is a column of the result
 	column *plan.Column
 	reach  reach
+	// repeated says that a subquery gave a later column the same name.
+	repeated bool
 }
 
 // reach says how a query can get at a field.
@@ -100,19 +102,19 @@ func (r *relation) as(table string, names []ast.Ident) (*relation, error) {
 		return nil, sqlerr.Semantic.At(names[0].Pos(), "'%s' names %d columns, but its query has %d", table, len(names), len(r.fields))
 	}
 	fields := make([]field, len(r.fields))
-	taken := make(map[string]bool, len(fields))
+	taken := make(map[string]*field, len(fields))
 	for i, f := range r.fields {
 		name := f.name
 		if i < len(names) {
-			if name = names[i].Name; taken[name] {
+			if name = names[i].Name; taken[name] != nil {
 				return nil, sqlerr.AmbiguousColumn.At(names[i].Pos(), "%s in %s", name, table)
 			}
 		}
-		if taken[name] {
-			name = fmt.Sprintf("_col%d", i)
+		if first := taken[name]; first != nil {
+			first.repeated, name = true, fmt.Sprintf("_col%d", i)
 		}
-		taken[name] = true
 		fields[i] = field{table: table, name: name, column: f.column}
+		taken[name] = &fields[i]
 	}
 	return &relation{node: r.node, fields: fields}, nil
 }

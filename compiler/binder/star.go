@@ -59,9 +59,9 @@ func (s site) star(table string) ([]field, error) {
 	return nil, sqlerr.Semantic.New("'*' needs a FROM clause")
 }
 
-// isPattern reports whether a name is a regular expression. A view's stored text has none.
+// isPattern reports whether a name is a regular expression.
 func (s site) isPattern(name *ast.Name) bool {
-	return name.Quoted && conf.QuotedIdentifiers.Get(s.env.Settings) == "none" && (s.expanding == nil || s.respelling != nil) &&
+	return name.Quoted && conf.QuotedIdentifiers.Get(s.env.Settings) == "none" && !s.stored() &&
 		strings.ContainsAny(name.Name, `\^$.|?*+()[]{}`)
 }
 

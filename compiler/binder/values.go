@@ -56,7 +56,7 @@ func (s site) value(e ast.Expr, into *destination, c int) (plan.Expr, error) {
 	}
 	column := into.columns[into.listed[c]]
 	// Hive stores the digits of a plain number as they were written, and reads those.
-	if digits, ok := numberText(e); ok && (column.Type.IsText() || column.Type.IsNumeric()) {
+	if digits, ok := numberText(e); ok && (column.Type.IsText() || column.Type.IsNumeric() || column.Type.Kind == types.KindBinary) {
 		return text(digits), nil
 	}
 	return s.assigned(e, into.table, column)
@@ -68,7 +68,7 @@ func numberText(e ast.Expr) (string, bool) {
 		sign, e = "-", negation.Operand
 	}
 	literal, ok := e.(*ast.Literal)
-	if !ok || literal.Kind != ast.IntegerLiteral && literal.Kind != ast.DecimalLiteral {
+	if !ok || literal.Kind != ast.IntegerLiteral && literal.Kind != ast.DecimalLiteral && literal.Kind != ast.DoubleLiteral {
 		return "", false
 	}
 	return sign + literal.Value, true
