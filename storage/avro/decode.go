@@ -1,0 +1,289 @@
+package avro
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"hs2d/data/decimal"
+	"hs2d/data/types"
+	"hs2d/data/value"
+	"hs2d/data/vector"
+	"hs2d/data/wide"
+	"hs2d/data/writable"
+)
+
+// readFunc decodes one value into row i of v.
+type readFunc func(c *cursor, v *vector.Vector, i int)
+
+// decoder reads values into vectors of a type that has the shape of the declared one,
+// field for field, and the file's own simple types.
+type decoder struct {
+	t    *types.Type
+	read readFunc
+}
+
+// decoders compiles the decoders of one file.
+type decoders struct {
+	zone *time.Location
+}
+
+func readNull(_ *cursor, v *vector.Vector, i int) { v.SetNull(i) }
+
+func mismatch(file *node, want *types.Type) error {
+	return fmt.Errorf("the file has %s where the table has %s", file.hive, want)
+}
+
+// of returns the decoder of a file's type into the declared one. own is the same place
+// in the table's own schema, or nil.
+func (d decoders) of(file *node, want *types.Type, own *node) (decoder, error) {
+	switch {
+	case file.kind == kindNull:
+		return decoder{want, readNull}, nil
+	case file.kind == kindUnion || want.Kind == types.KindUnion:
+		return d.union(file, want, own)
+	case file.kind < kindArray && !want.IsComplex():
+		return d.simple(file, want), nil
+	case file.hive.Kind != want.Kind:
+		return decoder{}, mismatch(file, want)
+	}
+	own = own.branch(0, file.kind)
+	if file.kind == kindRecord {
+		return d.record(file, want, own)
+	}
+	return d.list(file, want, own)
+}
+
+// branch returns alternative i of a node that may be nil, if it has the given kind.
+func (n *node) branch(i int, k kind) *node {
+	if n == nil {
+		return nil
+	}
+	if branches := n.branches(); i < len(branches) && branches[i].kind == k {
+		return branches[i]
+	}
+	return nil
+}
+
+func (d decoders) simple(file *node, want *types.Type) decoder {
+	switch file.kind {
+	case kindBoolean:
+		return decoder{types.Boolean, func(c *cursor, v *vector.Vector, i int) { v.Bools[i] = c.littleEndian(1) != 0 }}
+	case kindInt, kindLong:
+		return d.integer(file, want)
+	case kindFloat:
+		return decoder{types.Float, func(c *cursor, v *vector.Vector, i int) {
+			v.Floats[i] = float64(math.Float32frombits(uint32(c.littleEndian(4))))
+		}}
+	case kindDouble:
+		return decoder{types.Double, func(c *cursor, v *vector.Vector, i int) { v.Floats[i] = math.Float64frombits(c.littleEndian(8)) }}
+	case kindEnum:
+		return decoder{types.String, func(c *cursor, v *vector.Vector, i int) {
+			if symbol := c.choice(len(file.symbols)); symbol >= 0 {
+				v.SetString(i, file.symbols[symbol])
+			}
+		}}
+	case kindString:
+		return decoder{types.String, func(c *cursor, v *vector.Vector, i int) { v.SetBytes(i, c.bytes()) }}
+	}
+	contents := (*cursor).bytes
+	if file.kind == kindFixed {
+		contents = func(c *cursor) []byte { return c.take(int64(file.size)) }
+	}
+	if file.hive.Kind != types.KindDecimal || want.Kind == types.KindBinary {
+		return decoder{types.Binary, func(c *cursor, v *vector.Vector, i int) { v.SetBytes(i, contents(c)) }}
+	}
+	return decoder{file.hive, func(c *cursor, v *vector.Vector, i int) {
+		x, ok := writable.BigInteger(contents(c))
+		decimal.Set(v, i, x, ok && decimal.Fits(x, file.hive.Precision))
+	}}
+}
+
+// integer reads a date or timestamp as its bare number if the table declares one, and
+// the other way round, since old writers left logical types out.
+func (d decoders) integer(file *node, want *types.Type) decoder {
+	t := file.hive
+	if want.IsNumeric() {
+		t = plainTypes[file.kind]
+	} else if want.Kind == types.KindDate && file.kind == kindInt {
+		t = types.Date
+	}
+	if file.kind == kindInt {
+		return decoder{t, func(c *cursor, v *vector.Vector, i int) { v.Ints[i] = int64(int32(c.long())) }}
+	}
+	if t.Kind != types.KindTimestamp {
+		return decoder{t, func(c *cursor, v *vector.Vector, i int) { v.Ints[i] = c.long() }}
+	}
+	zone := d.zone
+	if want.Kind == types.KindTimestampLocal {
+		t, zone = want, time.UTC
+	} else if file.local {
+		zone = time.UTC
+	}
+	return decoder{t, func(c *cursor, v *vector.Vector, i int) {
+		seconds, ticks := value.FloorDiv(c.long(), file.ticks)
+		v.Wides[i] = value.WallClock(wide.Int{Hi: seconds, Lo: uint64(ticks * (value.NanosPerSecond / file.ticks))}, zone)
+	}}
+}
+
+func (d decoders) list(file *node, want *types.Type, own *node) (decoder, error) {
+	if own != nil {
+		own = own.members[0]
+	}
+	last := len(want.Children) - 1
+	item, err := d.of(file.members[0], want.Children[last], own)
+	t := types.Array(item.t)
+	if file.kind == kindMap {
+		t = types.Map(types.String, item.t)
+	}
+	return decoder{t, func(c *cursor, v *vector.Vector, i int) {
+		keys, items := v.Children[0], v.Children[last]
+		start := items.Len
+		for left := c.run(); left > 0 && c.err == nil; left = c.next(left) {
+			if file.kind == kindMap {
+				keys.SetBytes(keys.Grow(1), c.bytes())
+			}
+			item.read(c, items, items.Grow(1))
+		}
+		v.Spans[i] = vector.SpanOf(start, items.Len)
+	}}, err
+}
+
+// step is what a record's decoder does next: it fills a child, or skips a field.
+type step struct {
+	child   int
+	read    readFunc
+	skipped *node
+}
+
+func (d decoders) record(file *node, want *types.Type, own *node) (decoder, error) {
+	steps := make([]step, len(file.members))
+	for i, member := range file.members {
+		steps[i].skipped = member
+	}
+	t := types.Struct(want.Names, make([]*types.Type, len(want.Names)))
+	inFile, inOwn := file.positions(), own.positions()
+	for child, name := range want.Names {
+		described, ownMember := field{names: []string{name}}, (*node)(nil)
+		if i, ok := inOwn[name]; ok {
+			described, ownMember = own.fields[i], own.members[i]
+		}
+		found := slices.IndexFunc(described.names, func(name string) bool {
+			i, ok := inFile[name]
+			return ok && steps[i].skipped != nil
+		})
+		var member decoder
+		var err error
+		if found >= 0 {
+			i := inFile[described.names[found]]
+			member, err = d.of(file.members[i], want.Children[child], ownMember)
+			steps[i] = step{child: child, read: member.read}
+		} else {
+			member, err = d.missing(described, want.Children[child], ownMember)
+			steps = append(steps, step{child: child, read: member.read})
+		}
+		if err != nil {
+			return decoder{}, fmt.Errorf("%s: %w", name, err)
+		}
+		t.Children[child] = member.t
+	}
+	return decoder{t, func(c *cursor, v *vector.Vector, i int) {
+		for _, s := range steps {
+			if s.skipped != nil {
+				c.skip(s.skipped)
+			} else {
+				s.read(c, v.Children[s.child], i)
+			}
+		}
+	}}, nil
+}
+
+// positions indexes the fields of a record, which may be nil, by name.
+func (n *node) positions() map[string]int {
+	if n == nil {
+		return nil
+	}
+	positions := make(map[string]int, len(n.fields))
+	for i, f := range slices.Backward(n.fields) {
+		positions[f.names[0]] = i
+	}
+	return positions
+}
+
+// missing returns the decoder of a field that the file lacks: its default, or NULL.
+func (d decoders) missing(f field, want *types.Type, own *node) (decoder, error) {
+	if f.fallback == nil {
+		return decoder{want, readNull}, nil
+	}
+	encoded, ok := appendDefault(nil, own, f.fallback)
+	if !ok {
+		return decoder{}, fmt.Errorf("the default %v is not of the type %s", f.fallback, own.hive)
+	}
+	constant, err := d.of(own, want, own)
+	var source cursor
+	return decoder{constant.t, func(_ *cursor, v *vector.Vector, i int) {
+		source = newCursor(encoded)
+		constant.read(&source, v, i)
+	}}, err
+}
+
+// union decodes a value where the file, the table or both have several alternatives.
+func (d decoders) union(file *node, want *types.Type, own *node) (decoder, error) {
+	members := file.members
+	if file.kind != kindUnion {
+		members = []*node{file}
+	}
+	t, reads := want, make([]readFunc, len(members))
+	if want.Kind == types.KindUnion {
+		t = types.Union(slices.Clone(want.Children)...)
+	} else if len(file.branches()) > 1 {
+		return decoder{}, mismatch(file, want)
+	}
+	taken := make([]bool, len(want.Children))
+	for i, member := range members {
+		var err error
+		switch {
+		case member.kind == kindNull:
+			reads[i] = readNull
+		case want.Kind == types.KindUnion:
+			reads[i], err = d.alternative(member, t, taken, own)
+		default:
+			var only decoder
+			only, err = d.of(member, want, own)
+			t, reads[i] = only.t, only.read
+		}
+		if err != nil {
+			return decoder{}, err
+		}
+	}
+	if file.kind != kindUnion {
+		return decoder{t, reads[0]}, nil
+	}
+	return decoder{t, func(c *cursor, v *vector.Vector, i int) {
+		if branch := c.choice(len(reads)); branch >= 0 {
+			reads[branch](c, v, i)
+		}
+	}}, nil
+}
+
+// alternative reads a branch into the free alternative of t that has its type, or else
+// its kind, and gives that alternative the type that is decoded.
+func (d decoders) alternative(branch *node, t *types.Type, taken []bool, own *node) (readFunc, error) {
+	tag := -1
+	for i, child := range slices.Backward(t.Children) {
+		similar := child.Kind == branch.hive.Kind || child.IsInteger() && branch.hive.IsInteger()
+		if !taken[i] && (child.Equal(branch.hive) || similar && (tag < 0 || !t.Children[tag].Equal(branch.hive))) {
+			tag = i
+		}
+	}
+	if tag < 0 {
+		return nil, mismatch(branch, t)
+	}
+	member, err := d.of(branch, t.Children[tag], own.branch(tag, branch.kind))
+	t.Children[tag], taken[tag] = member.t, true
+	return func(c *cursor, v *vector.Vector, i int) {
+		v.Tags()[i] = int64(tag)
+		member.read(c, v.Children[tag], i)
+	}, err
+}
