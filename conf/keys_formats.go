@@ -13,6 +13,8 @@ var WriterSettings = []*Declaration{
 		"Codec of the ORC files of a table that has no `orc.compress`.").Declaration,
 	declare("hive.exec.orc.write.format", oneOf("0.11", "0.12"), "0.12", Session,
 		"Version of the ORC files of a table that has no `orc.write.format`.").Declaration,
+	declare("avro.output.codec", oneOf("deflate", "snappy", "bzip2", "zstandard", "null"), "deflate", Session,
+		"Codec of Avro files under `hive.exec.compress.output`.").Declaration,
 	declare("parquet.compression", oneOf("uncompressed", "none", "snappy", "gzip", "zstd", "lz4", "lz4_raw", "brotli"), "snappy", Session,
 		"Codec of the Parquet files that a statement writes.").Declaration,
 }

@@ -48,6 +48,8 @@ type Catalog interface {
 	Tables(ctx context.Context, database string) ([]catalog.TableSummary, error)
 	Function(ctx context.Context, database, name string) (*catalog.Function, error)
 	Functions(ctx context.Context) ([]*catalog.Function, error)
+	// ReadFile returns a small file that a statement names, such as an Avro schema.
+	ReadFile(ctx context.Context, path string, limit int64) ([]byte, error)
 	// PartitionsByName returns those of the named partitions that exist.
 	PartitionsByName(ctx context.Context, table *catalog.Table, names []string) ([]*catalog.Partition, error)
 	// PartitionNames returns the escaped names, such as year=2024/month=1, in order.

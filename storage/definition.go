@@ -7,12 +7,17 @@ import (
 
 	"hs2d/data/catalog"
 	"hs2d/data/types"
+	"hs2d/storage/avro"
 	"hs2d/storage/format"
 )
 
 // Columns returns the columns that a table's SerDe reads. Most SerDes read those
 // that were declared.
 func Columns(table *catalog.Table) ([]catalog.Column, error) {
+	if table.Storage.SerDe == avroSerDe {
+		_, schema := describe(table, nil)
+		return avro.Columns(schema)
+	}
 	columns := slices.Clone(table.Storage.Columns)
 	if strings.HasSuffix(table.Storage.SerDe, ".OpenCSVSerde") {
 		for i := range columns {
@@ -20,6 +25,21 @@ func Columns(table *catalog.Table) ([]catalog.Column, error) {
 		}
 	}
 	return columns, nil
+}
+
+// SchemaURL returns the file that Columns needs in the table's catalog.FetchedSchema, or "".
+func SchemaURL(table *catalog.Table) string {
+	if table.Storage.SerDe != avroSerDe {
+		return ""
+	}
+	_, schema := describe(table, nil)
+	return avro.SchemaURL(schema)
+}
+
+// HasOwnSchema reports whether Columns ignores the declared columns altogether.
+func HasOwnSchema(table *catalog.Table) bool {
+	_, schema := describe(table, nil)
+	return table.Storage.SerDe == avroSerDe && avro.OwnSchema(schema) != ""
 }
 
 // CheckSerDe refuses a class that no format takes.

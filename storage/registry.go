@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hs2d/data/catalog"
+	"hs2d/storage/avro"
 	"hs2d/storage/format"
 	"hs2d/storage/jsonserde"
 	"hs2d/storage/lazybinary"
@@ -109,6 +110,7 @@ var containers = []*container{
 		name:    "AVRO",
 		classes: Classes{hiveIO + "avro.AvroContainerInputFormat", hiveIO + "avro.AvroContainerOutputFormat", avroSerDe},
 		magic:   "Obj\x01",
+		formats: map[string]format.Format{avroSerDe: avro.Format{}},
 	},
 }
 
@@ -145,7 +147,8 @@ func Resolve(table *catalog.Table, partition *catalog.Partition) (format.Format,
 // partition's own over the table's.
 func describe(table *catalog.Table, partition *catalog.Partition) (*catalog.Storage, format.Schema) {
 	storage, properties := &table.Storage, map[string]string{}
-	if partition != nil {
+	// Avro is read by name, so its partitions all follow the table's schema.
+	if partition != nil && (partition.Storage.SerDe != avroSerDe || storage.SerDe != avroSerDe) {
 		storage = &partition.Storage
 	}
 	maps.Copy(properties, storage.SerDeProperties)

@@ -95,7 +95,7 @@ func edit(ctx context.Context, env *plan.Env, t *catalog.Table, action ast.Alter
 	case *ast.AddColumns, *ast.ChangeColumn, *ast.DropColumn:
 		return editColumns(ctx, env, t, action)
 	case *ast.SetProperties, *ast.UnsetProperties, *ast.SetSerDe, *ast.SetFileFormat, *ast.UpdateColumns:
-		return editFormat(env, t, action)
+		return editFormat(ctx, env, t, action)
 	case *ast.ChangePartitionKey:
 		return changePartitionKey(ctx, env, t, action.Key)
 	case *ast.SetOwner:
@@ -129,7 +129,7 @@ func edit(ctx context.Context, env *plan.Env, t *catalog.Table, action ast.Alter
 }
 
 // editFormat makes the changes that may bear on how files are read.
-func editFormat(env *plan.Env, t *catalog.Table, action ast.AlterAction) error {
+func editFormat(ctx context.Context, env *plan.Env, t *catalog.Table, action ast.AlterAction) error {
 	switch action := action.(type) {
 	case *ast.SetProperties:
 		clause.SetProperties(t.Properties, action.Properties)
@@ -162,7 +162,10 @@ func editFormat(env *plan.Env, t *catalog.Table, action ast.AlterAction) error {
 	if err := settleType(t); err != nil {
 		return err
 	}
-	return adoptSerDeColumns(t)
+	if err := adoptSerDeColumns(ctx, env, t); err != nil {
+		return err
+	}
+	return checkColumns(t)
 }
 
 func protect(t *catalog.Table, action *ast.Protect) {

@@ -12,6 +12,7 @@ import (
 	"hs2d/data/types"
 	"hs2d/function"
 	"hs2d/plan"
+	"hs2d/storage"
 )
 
 // editColumns changes a table's columns. No file is touched: readers convert what they find.
@@ -39,7 +40,7 @@ func editColumns(ctx context.Context, env *plan.Env, t *catalog.Table, action as
 		}
 		t.Storage.Columns = slices.Delete(t.Storage.Columns, i, i+1)
 	}
-	if err := checkEvolution(env, t, old); err != nil {
+	if err := checkEvolution(ctx, env, t, old); err != nil {
 		return err
 	}
 	for _, constraint := range t.Constraints {
@@ -102,7 +103,7 @@ func mentions(t *catalog.Table) []*string {
 }
 
 // checkEvolution checks that a table's new columns can stand for its old ones.
-func checkEvolution(env *plan.Env, t *catalog.Table, old []catalog.Column) error {
+func checkEvolution(ctx context.Context, env *plan.Env, t *catalog.Table, old []catalog.Column) error {
 	if len(t.Storage.Columns) == 0 {
 		return sqlerr.Execution.New("at least one column must be specified for the table")
 	}
@@ -134,12 +135,14 @@ func checkEvolution(env *plan.Env, t *catalog.Table, old []catalog.Column) error
 			delete(t.Properties, catalog.ColumnStatsPrefix+column.Name)
 		}
 	}
-	declared := catalog.ColumnNames(t.Storage.Columns)
-	err := adoptSerDeColumns(t)
-	if err == nil && !slices.Equal(declared, catalog.ColumnNames(t.Storage.Columns)) {
-		err = sqlerr.Execution.New("the columns of %s come from its SerDe's schema; change that instead", t.QualifiedName())
+	declared := t.Storage.Columns
+	if err := adoptSerDeColumns(ctx, env, t); err != nil {
+		return err
 	}
-	return err
+	if storage.HasOwnSchema(t) && !catalog.SameColumns(declared, t.Storage.Columns) {
+		return sqlerr.Execution.New("the columns of %s come from avro.schema.literal or avro.schema.url; change that instead", t.QualifiedName())
+	}
+	return nil
 }
 
 // widens reports whether values of one type convert to another implicitly. A struct

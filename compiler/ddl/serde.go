@@ -1,15 +1,29 @@
 package ddl
 
 import (
+	"context"
+	"strings"
+
 	"hs2d/data/catalog"
 	"hs2d/data/sqlerr"
+	"hs2d/plan"
 	"hs2d/storage"
 )
 
+const maxSchemaSize = 8 << 20
+
 // adoptSerDeColumns gives a table the columns that its SerDe reads, whatever was declared.
-func adoptSerDeColumns(t *catalog.Table) (err error) {
+func adoptSerDeColumns(ctx context.Context, env *plan.Env, t *catalog.Table) (err error) {
 	if t.Type == catalog.View {
 		return nil
+	}
+	delete(t.Properties, catalog.FetchedSchema)
+	if url := storage.SchemaURL(t); url != "" {
+		schema, err := env.Catalog.ReadFile(ctx, url, maxSchemaSize)
+		if err != nil {
+			return sqlerr.Execution.New("Unable to read the schema from avro.schema.url: %w", err)
+		}
+		t.Properties[catalog.FetchedSchema] = strings.TrimPrefix(string(schema), "\uFEFF")
 	}
 	if err = storage.CheckSerDe(t.Storage.SerDe); err == nil {
 		t.Storage.Columns, err = storage.Columns(t)

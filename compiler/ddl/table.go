@@ -124,7 +124,7 @@ func settleType(table *catalog.Table) error {
 
 // setLayout checks a new table's columns, and applies the clauses that mention them.
 func setLayout(ctx context.Context, env *plan.Env, table *catalog.Table, s *ast.CreateTable) error {
-	if err := adoptSerDeColumns(table); err != nil {
+	if err := adoptSerDeColumns(ctx, env, table); err != nil {
 		return err
 	}
 	if err := checkColumns(table); err != nil {

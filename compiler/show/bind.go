@@ -113,9 +113,9 @@ func matchingLines(column, pattern string, names []string) (plan.Statement, erro
 	return lines(column, names), err
 }
 
-// visibleKeys returns the keys of properties in order, without the column statistics.
+// visibleKeys returns the keys of properties in order, without those that hs2d keeps for itself.
 func visibleKeys(properties map[string]string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(properties)), func(key string) bool {
-		return strings.HasPrefix(key, catalog.ColumnStatsPrefix)
+		return strings.HasPrefix(key, catalog.ColumnStatsPrefix) || key == catalog.FetchedSchema
 	})
 }

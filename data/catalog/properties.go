@@ -8,6 +8,8 @@ const (
 	ExternalProperty = "EXTERNAL"
 	// ProtectMode is NoDrop or NoDropCascade, on a table or a partition that is protected.
 	ProtectMode = "PROTECT_MODE"
+	// FetchedSchema holds the contents of avro.schema.url, as they were at the last DDL.
+	FetchedSchema = "hs2d.avro.schema"
 	// ColumnStatsPrefix and a column's name make the property that holds its ColumnStats.
 	ColumnStatsPrefix = "hs2d.stats."
 )

@@ -1,6 +1,7 @@
 package avro
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -26,7 +27,8 @@ type decoder struct {
 
 // decoders compiles the decoders of one file.
 type decoders struct {
-	zone *time.Location
+	zone   *time.Location
+	hybrid bool
 }
 
 func readNull(_ *cursor, v *vector.Vector, i int) { v.SetNull(i) }
@@ -95,9 +97,16 @@ func (d decoders) simple(file *node, want *types.Type) decoder {
 		return decoder{types.Binary, func(c *cursor, v *vector.Vector, i int) { v.SetBytes(i, contents(c)) }}
 	}
 	return decoder{file.hive, func(c *cursor, v *vector.Vector, i int) {
-		x, ok := writable.BigInteger(contents(c))
-		decimal.Set(v, i, x, ok && decimal.Fits(x, file.hive.Precision))
+		digits := contents(c)
+		x := writable.BigInteger(digits)
+		decimal.Set(v, i, x, fits128(digits) && decimal.Fits(x, file.hive.Precision))
 	}}
+}
+
+// fits128 reports whether all but the last 16 bytes of an integer only repeat its sign.
+func fits128(digits []byte) bool {
+	extra := len(digits) - 16
+	return extra <= 0 || bytes.Count(digits[:extra], []byte{byte(int8(digits[extra]) >> 7)}) == extra
 }
 
 // integer reads a date or timestamp as its bare number if the table declares one, and
@@ -108,6 +117,9 @@ func (d decoders) integer(file *node, want *types.Type) decoder {
 		t = plainTypes[file.kind]
 	} else if want.Kind == types.KindDate && file.kind == kindInt {
 		t = types.Date
+	}
+	if t.Kind == types.KindDate && d.hybrid {
+		return decoder{t, func(c *cursor, v *vector.Vector, i int) { v.Ints[i] = value.FromHybridDays(int64(int32(c.long()))) }}
 	}
 	if file.kind == kindInt {
 		return decoder{t, func(c *cursor, v *vector.Vector, i int) { v.Ints[i] = int64(int32(c.long())) }}
@@ -124,6 +136,9 @@ func (d decoders) integer(file *node, want *types.Type) decoder {
 	return decoder{t, func(c *cursor, v *vector.Vector, i int) {
 		seconds, ticks := value.FloorDiv(c.long(), file.ticks)
 		v.Wides[i] = value.WallClock(wide.Int{Hi: seconds, Lo: uint64(ticks * (value.NanosPerSecond / file.ticks))}, zone)
+		if d.hybrid && !file.local {
+			v.Wides[i] = onDay(v.Wides[i], value.FromHybridDays(value.DateOf(v.Wides[i])))
+		}
 	}}
 }
 
@@ -220,7 +235,7 @@ func (d decoders) missing(f field, want *types.Type, own *node) (decoder, error)
 	if !ok {
 		return decoder{}, fmt.Errorf("the default %v is not of the type %s", f.fallback, own.hive)
 	}
-	constant, err := d.of(own, want, own)
+	constant, err := decoders{zone: d.zone}.of(own, want, own)
 	var source cursor
 	return decoder{constant.t, func(_ *cursor, v *vector.Vector, i int) {
 		source = newCursor(encoded)

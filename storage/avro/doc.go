@@ -11,5 +11,6 @@
 // gives aliases, and defaults for the fields that a file lacks.
 //
 // Timestamps are instants in a file. As in Hive they become wall-clock times in the zone
-// that the file names, or else in the server's.
+// that the file names, or else in the server's. Days before 1582 are counted in the
+// Julian calendar, as in Hive, unless the file says otherwise.
 package avro

@@ -32,7 +32,11 @@ func appendValue(dst []byte, n *node, v *vector.Vector, i int) (_ []byte, err er
 		if n.ticks > 0 {
 			return appendTimestamp(dst, n, v, i)
 		}
-		dst = binary.AppendVarint(dst, v.Ints[i])
+		x := v.Ints[i]
+		if n.hive.Kind == types.KindDate {
+			x, err = hybridDays(x)
+		}
+		dst = binary.AppendVarint(dst, x)
 	case kindFloat, kindDouble:
 		dst = appendFloat(dst, n, v.Floats[i])
 	case kindBytes, kindString, kindFixed, kindEnum:
@@ -49,7 +53,7 @@ func appendValue(dst []byte, n *node, v *vector.Vector, i int) (_ []byte, err er
 			}
 		}
 	}
-	return dst, nil
+	return dst, err
 }
 
 func appendBranch(dst []byte, n *node, v *vector.Vector, i int) ([]byte, error) {
@@ -90,7 +94,11 @@ func appendList(dst []byte, n *node, v *vector.Vector, i int) (_ []byte, err err
 func appendTimestamp(dst []byte, n *node, v *vector.Vector, i int) ([]byte, error) {
 	ts := v.Wides[i]
 	if !n.local {
-		ts = value.Instant(ts, time.Local)
+		days, err := hybridDays(value.DateOf(ts))
+		if err != nil {
+			return dst, err
+		}
+		ts = value.Instant(onDay(ts, days), time.Local)
 	}
 	if limit := math.MaxInt64 / n.ticks; ts.Hi >= limit || ts.Hi < -limit {
 		return dst, fmt.Errorf("%s is outside the range of the Avro timestamp", value.Append(nil, v, i))

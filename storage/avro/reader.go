@@ -24,7 +24,7 @@ type layout struct {
 	columns     []catalog.Column
 	file, own   *node // own may be nil
 	codec       *codec.Codec
-	zone        *time.Location
+	decoders    decoders
 	sync        []byte
 	size        int64
 	start, step int64 // of the splits
@@ -37,7 +37,7 @@ func (Format) Inspect(in io.ReaderAt, file catalog.File, schema format.Schema) (
 }
 
 func inspect(in io.ReaderAt, size int64, schema format.Schema, step int64) (*layout, error) {
-	l := &layout{columns: schema.Columns, size: size, step: step, zone: time.Local}
+	l := &layout{columns: schema.Columns, size: size, step: step}
 	if size == 0 { // as Hive leaves for an empty bucket
 		return l, nil
 	}
@@ -45,20 +45,20 @@ func inspect(in io.ReaderAt, size int64, schema format.Schema, step int64) (*lay
 	if err != nil {
 		return nil, err
 	}
-	l.sync, l.start = h.sync, h.syncAt
+	l.sync, l.start, l.decoders = h.sync, h.syncAt, decoders{zone: time.Local, hybrid: isHybrid(h.metadata)}
 	if l.codec, err = codecNamed(h.metadata[codecKey]); err != nil {
 		return nil, err
 	}
 	if l.file, err = parseSchema(h.metadata[schemaKey]); err != nil {
 		return nil, err
 	}
-	if text := ownSchema(schema); text != "" {
+	if text := OwnSchema(schema); text != "" {
 		if l.own, err = parseSchema(text); err != nil {
 			return nil, err
 		}
 	}
 	if name := h.metadata[zoneKey]; name != "" {
-		if l.zone, err = time.LoadLocation(name); err != nil {
+		if l.decoders.zone, err = time.LoadLocation(name); err != nil {
 			return nil, fmt.Errorf("the file's %s: %w", zoneKey, err)
 		}
 	}
@@ -98,7 +98,7 @@ func (l *layout) Read(in io.ReaderAt, split int, options format.ReadOptions) (fo
 	for _, column := range options.Columns {
 		want.Names, want.Children = append(want.Names, l.columns[column].Name), append(want.Children, l.columns[column].Type)
 	}
-	row, err := decoders{l.zone}.of(l.file, want, l.own)
+	row, err := l.decoders.of(l.file, want, l.own)
 	if err != nil {
 		return nil, fmt.Errorf("column %w", err)
 	}

@@ -35,14 +35,14 @@ func SchemaURL(schema format.Schema) string {
 	return property(schema, urlProperty)
 }
 
-// ownSchema returns the text of the table's own schema, or "".
-func ownSchema(schema format.Schema) string {
+// OwnSchema returns the text of the table's own schema, or "".
+func OwnSchema(schema format.Schema) string {
 	return cmp.Or(property(schema, literalProperty), schema.Properties[catalog.FetchedSchema])
 }
 
 // tableSchema returns the table's own schema, or else one made from its columns.
 func tableSchema(schema format.Schema) (text string, root *node, err error) {
-	if text = ownSchema(schema); text == "" {
+	if text = OwnSchema(schema); text == "" {
 		if text, err = generate(schema.Columns); err != nil {
 			return "", nil, err
 		}

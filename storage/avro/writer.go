@@ -39,7 +39,7 @@ func (Format) NewWriter(out io.Writer, schema format.Schema) (format.Writer, err
 	if err != nil {
 		return nil, err
 	}
-	if ownSchema(schema) != "" && !slices.EqualFunc(root.hive.Children, schema.Types(), (*types.Type).Equal) {
+	if OwnSchema(schema) != "" && !slices.EqualFunc(root.hive.Children, schema.Types(), (*types.Type).Equal) {
 		return nil, fmt.Errorf("the table's columns are not those of its Avro schema, %s; run ALTER TABLE ... UPDATE COLUMNS", root.hive)
 	}
 	codecName := "null"
