@@ -116,6 +116,14 @@ func TestAliasesAndDefaults(t *testing.T) {
 	)), file, `-5|{"a":1.0,"b":2,"c":"é"}|{"k":[{"a":0.5,"b":1,"c":"é"}]}|-0.1`)
 }
 
+func TestOldDatesAreJulian(t *testing.T) {
+	file := fileOf(record(`{"name":"d","type":{"type":"int","logicalType":"date"}}`), long(-719164))
+	expectRows(t, formattest.Schema(t, "d:date"), file, "0001-01-01")
+	if isHybrid(map[string]string{prolepticKey: "true"}) || isHybrid(map[string]string{"org.apache.spark.version": "3.5.5"}) {
+		t.Error("the files of newer writers are taken for Julian")
+	}
+}
+
 func TestEveryCutGivesEachRowOnce(t *testing.T) {
 	var rows, want []string
 	for i := range 30 {
