@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"hs2d/data/value"
-	"hs2d/data/wide"
 )
 
 const prolepticKey = "writer.proleptic"
@@ -27,10 +26,4 @@ func hybridDays(days int64) (int64, error) {
 		return 0, errors.New("the calendar of Hive's Avro files has no 5 to 14 October 1582")
 	}
 	return hybrid, nil
-}
-
-// onDay moves a timestamp to another day.
-func onDay(ts wide.Int, days int64) wide.Int {
-	ts.Hi += (days - value.DateOf(ts)) * value.SecondsPerDay
-	return ts
 }

@@ -137,7 +137,7 @@ func (d decoders) integer(file *node, want *types.Type) decoder {
 		seconds, ticks := value.FloorDiv(c.long(), file.ticks)
 		v.Wides[i] = value.WallClock(wide.Int{Hi: seconds, Lo: uint64(ticks * (value.NanosPerSecond / file.ticks))}, zone)
 		if d.hybrid && !file.local {
-			v.Wides[i] = onDay(v.Wides[i], value.FromHybridDays(value.DateOf(v.Wides[i])))
+			v.Wides[i].Hi = value.RebaseSeconds(v.Wides[i].Hi, value.FromHybridDays)
 		}
 	}}
 }

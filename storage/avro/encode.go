@@ -94,11 +94,11 @@ func appendList(dst []byte, n *node, v *vector.Vector, i int) (_ []byte, err err
 func appendTimestamp(dst []byte, n *node, v *vector.Vector, i int) ([]byte, error) {
 	ts := v.Wides[i]
 	if !n.local {
-		days, err := hybridDays(value.DateOf(ts))
-		if err != nil {
+		if _, err := hybridDays(value.DateOf(ts)); err != nil {
 			return dst, err
 		}
-		ts = value.Instant(onDay(ts, days), time.Local)
+		ts.Hi = value.RebaseSeconds(ts.Hi, value.ToHybridDays)
+		ts = value.Instant(ts, time.Local)
 	}
 	if limit := math.MaxInt64 / n.ticks; ts.Hi >= limit || ts.Hi < -limit {
 		return dst, fmt.Errorf("%s is outside the range of the Avro timestamp", value.Append(nil, v, i))
