@@ -136,7 +136,7 @@ func (r *chunkReader) loadV2(data []byte, header *spec.DataPageHeaderV2) (err er
 
 func (r *chunkReader) loadValues(data []byte, encoding spec.Encoding) (err error) {
 	isBoolean := r.values.physical == spec.Boolean
-	r.coded = encoding == spec.PlainDictionary || encoding == spec.RLEDictionary
+	r.coded = encoding == plainDictionary || encoding == spec.RLEDictionary
 	switch {
 	case r.coded && (r.dictionary == nil || len(data) > 0 && data[0] > 32):
 		err = damaged("a page has codes that fit no dictionary")

@@ -181,12 +181,12 @@ func (w *leafWriter) appendValues(body []byte) ([]byte, spec.Encoding) {
 	}
 	width := max(1, widthOf(int32(len(w.dictionary.keys)-1)))
 	coded := appendHybrid(append(body, byte(width)), w.codes, width)
-	if first := !slices.Contains(w.chunk.Encodings, spec.PlainDictionary); first && len(coded)-len(body)+len(w.dictionary.plain) >= w.plainSize {
+	if first := !slices.Contains(w.chunk.Encodings, plainDictionary); first && len(coded)-len(body)+len(w.dictionary.plain) >= w.plainSize {
 		w.coding = false
 		return w.dictionary.expand(body, w.codes), spec.Plain
 	}
 	w.coding = len(w.dictionary.plain) <= maxDictionarySize
-	return coded, spec.PlainDictionary
+	return coded, plainDictionary
 }
 
 func (w *leafWriter) indexPage(size int) {
@@ -209,9 +209,9 @@ func (w *leafWriter) endChunk(offset int64) (pages [][]byte, chunk chunkMetadata
 	}
 	pages, chunk, index = w.pages, w.chunk, w.index
 	chunk.DataOffset, chunk.Statistics = offset, w.chunkSummary.statistics(w.stored)
-	if slices.Contains(chunk.Encodings, spec.PlainDictionary) {
+	if slices.Contains(chunk.Encodings, plainDictionary) {
 		page, plainSize, err := w.shared.page(pageHeader{Type: spec.DictionaryPage, Dictionary: thrift.New(
-			spec.DictionaryPageHeader{NumValues: int32(len(w.dictionary.keys)), Encoding: spec.PlainDictionary})}, w.dictionary.plain)
+			spec.DictionaryPageHeader{NumValues: int32(len(w.dictionary.keys)), Encoding: plainDictionary})}, w.dictionary.plain)
 		if err != nil {
 			return nil, chunk, index, err
 		}

@@ -101,6 +101,9 @@ const (
 	maxThriftDepth = 32
 )
 
+// plainDictionary is the name that version 1 of the format has for the dictionary encoding.
+const plainDictionary spec.Encoding = 2
+
 var protocol thrift.CompactProtocol
 
 // damaged returns the error for a file that contradicts the format or itself.

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -220,9 +221,8 @@ func withoutChecksums(t testing.TB, file formattest.File) formattest.File {
 			// The fourth field is made a 64-bit number, which readers step over.
 			at := pages.next
 			for range 3 {
-				for at++; data[at] >= 0x80; at++ {
-				}
-				at++
+				_, n := binary.Uvarint(data[at+1:])
+				at += 1 + n
 			}
 			if err := pages.advance(); err != nil {
 				t.Fatal(err)
