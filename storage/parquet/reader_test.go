@@ -222,7 +222,7 @@ func withoutChecksums(t testing.TB, file formattest.File) formattest.File {
 			at := pages.next
 			for range 3 {
 				_, n := binary.Uvarint(data[at+1:])
-				at += 1 + n
+				at += 1 + int64(n)
 			}
 			if err := pages.advance(); err != nil {
 				t.Fatal(err)
