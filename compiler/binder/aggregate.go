@@ -1,6 +1,7 @@
 package binder
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,10 +15,10 @@ import (
 // aggregate binds a call of an aggregate, and returns the column that will hold it.
 func (s site) aggregate(e *ast.Call, f *function.Function) (plan.Expr, error) {
 	if s.block == nil {
-		// In the WHERE of a subquery of HAVING, an aggregate belongs to the outer query.
+		// In a subquery's WHERE, an aggregate of the outer query's columns belongs to that query.
 		if s.outer != nil && s.outer.block != nil {
-			if column, err := s.outer.aggregate(e, f); err == nil {
-				return column, nil
+			if _, err := s.siteIn(s.from, nil).aggregateCall(e, f); errors.Is(err, sqlerr.InvalidTableOrColumn) {
+				return s.outer.aggregate(e, f)
 			}
 		}
 		return nil, sqlerr.MisplacedAggregate.New("'%s'", e.Name)
