@@ -63,6 +63,14 @@ func (c *Change) checkTarget(ctx context.Context, folder string) (string, error)
 	return fs.NearestFolder(ctx, c.w.files, folder)
 }
 
+// checkName returns an error unless something may be moved to uri.
+func checkName(uri string) error {
+	if name := fs.Base(uri); name == trashFolder || name == temporaryFolder || name == stagingFolder {
+		return fmt.Errorf("%w: %s belongs to the server", fs.ErrForbidden, uri)
+	}
+	return fs.CheckName(uri)
+}
+
 // MakeFolder makes a folder and its parents, unless it exists.
 func (c *Change) MakeFolder(ctx context.Context, folder string) error {
 	folder = fs.Join(folder)
@@ -92,7 +100,7 @@ func (c *Change) Rename(ctx context.Context, from, to string) error {
 	}
 	near, err := c.checkTarget(ctx, fs.Parent(to))
 	if err == nil {
-		err = cmp.Or(fs.CheckName(to), c.session.files.CheckRemove(from), c.w.files.CheckRename(ctx, from, near))
+		err = cmp.Or(checkName(to), c.session.files.CheckRemove(from), c.w.files.CheckRename(ctx, from, near))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot move %s to %s: %w", from, to, err)
@@ -160,7 +168,7 @@ func (c *Change) checkArrival(ctx context.Context, file NewFile, target, near st
 			return err
 		}
 	}
-	err := cmp.Or(fs.CheckName(target), c.w.files.CheckRename(ctx, file.URI, near))
+	err := cmp.Or(checkName(target), c.w.files.CheckRename(ctx, file.URI, near))
 	if errors.Is(err, fs.ErrOtherVolume) {
 		return fmt.Errorf("%w: it is now at %s", ErrConflict, fs.Parent(target))
 	}

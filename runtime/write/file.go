@@ -10,6 +10,7 @@ import (
 	"hs2d/conf"
 	"hs2d/data/sqlerr"
 	"hs2d/data/vector"
+	"hs2d/runtime/memory"
 	"hs2d/runtime/warehouse"
 	"hs2d/storage/format"
 )
@@ -26,6 +27,8 @@ type file struct {
 	encoder format.Writer
 	// short gathers batches that are too small to encode well.
 	short *vector.Batch
+	// reserved, if set, makes the cache and other queries give way to the encoder's buffers.
+	reserved *memory.Reservation
 }
 
 func (s *statement) checkFileCount(files int64) error {
@@ -40,6 +43,9 @@ func (s *statement) createFile(in *folder) (*file, error) {
 		return nil, err
 	}
 	f := &file{ctx: s.ctx, short: vector.NewBatch(in.schema.Types())}
+	if s.space != nil {
+		f.reserved = s.space.Memory.NewReservation()
+	}
 	var err error
 	if f.staged.URI, f.out, err = s.staging.Create(s.ctx, in.location()); err != nil {
 		return nil, err
@@ -90,7 +96,15 @@ func (f *file) encode(rows *vector.Batch) error {
 			return err
 		}
 	}
+	f.reserve(f.encoder.Buffered())
 	return nil
+}
+
+// reserve accounts for memory that the encoder holds, and bounds, by itself.
+func (f *file) reserve(bytes int64) {
+	if f.reserved != nil {
+		f.reserved.TryResize(bytes)
+	}
 }
 
 // Close completes the file and syncs it.
@@ -101,6 +115,7 @@ func (f *file) Close() error {
 		}
 	}
 	f.encoder, f.buffer, f.short = nil, nil, nil
+	f.reserve(0)
 	return f.out.Close()
 }
 

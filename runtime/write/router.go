@@ -39,7 +39,6 @@ type router struct {
 	// partition and needs no empty bucket.
 	rewrites      bool
 	bucketColumns []int
-	space         *spill.Space
 	store         *spill.Store
 
 	mu         sync.Mutex
@@ -60,10 +59,9 @@ func newRouter(s *statement, target *plan.Target, rewrites bool) (*router, error
 				"give it other buckets, or none with ALTER TABLE ... NOT CLUSTERED", target.Table.QualifiedName(), name)
 		}
 	}
-	space := s.NewSpace()
 	r := &router{
 		statement: s, target: target, rewrites: rewrites, bucketColumns: bucketColumns,
-		space: space, store: space.NewStore(format.Schema{Columns: target.Table.Storage.Columns}.Types()),
+		store:   s.space.NewStore(format.Schema{Columns: target.Table.Storage.Columns}.Types()),
 		numbers: map[string]int32{}, destinations: map[spill.Position][]destination{},
 	}
 	if len(target.StaticValues) == len(target.Table.PartitionKeys) {
@@ -324,7 +322,4 @@ func (r *router) addEmptyBuckets(folders []*folder, pieces map[destination][]pie
 	return nil
 }
 
-func (r *router) release() {
-	r.store.Close()
-	r.space.Memory.Close()
-}
+func (r *router) release() { r.store.Close() }

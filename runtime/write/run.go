@@ -37,6 +37,7 @@ type statement struct {
 	ctx      context.Context
 	snapshot *warehouse.Snapshot
 	staging  *warehouse.Staging
+	space    *spill.Space // nil if there is no job
 	files    atomic.Int64
 }
 
@@ -52,6 +53,8 @@ type output interface {
 func Run(ctx context.Context, snapshot *warehouse.Snapshot, write *plan.Write, options Options) (rows int64, err error) {
 	s := &statement{Options: options, ctx: ctx, snapshot: snapshot, staging: snapshot.Session().NewStaging()}
 	defer s.staging.Close()
+	s.space = options.NewSpace()
+	defer s.space.Memory.Close()
 	outputs, sinks := make([]output, len(write.Targets)), make([]exec.Output, len(write.Targets))
 	for i, target := range write.Targets {
 		if outputs[i], err = s.newOutput(write, target); err != nil {

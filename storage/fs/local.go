@@ -207,6 +207,8 @@ func (Local) CheckRename(_ context.Context, from, toFolder string) error {
 		err = unix.EPERM
 	case folder && stat.Dev != parent.Dev:
 		err = unix.EBUSY // a mount point
+	case folder && leadsInto(target, source):
+		err = unix.EINVAL
 	case folder:
 		err = unix.Access(source, unix.W_OK)
 	}
@@ -229,6 +231,12 @@ func (Local) CheckWritable(_ context.Context, folder string) error {
 		_, err = statWritable(name)
 	}
 	return err
+}
+
+// leadsInto reports whether name is in or under a folder, once links are followed.
+func leadsInto(name, folder string) bool {
+	paths, err := realPaths([]string{name, folder})
+	return err == nil && within(paths[0], paths[1])
 }
 
 func statWritable(folder string) (stat unix.Stat_t, err error) {
