@@ -33,6 +33,8 @@ type Target struct {
 	// files of Table, which the commit discards. UPDATE, DELETE and MERGE remove the
 	// files they touch, and write what remains of them through another target.
 	Removes bool
+	// Counts says that the rows are only counted, as those that the statement affects.
+	Counts bool
 	// Serial has the statement start over if any other changed Table meanwhile, as a
 	// MERGE must that inserts the rows it did not find.
 	Serial bool

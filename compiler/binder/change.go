@@ -139,8 +139,8 @@ func (b *binder) rewrite(c *changes) (*plan.Write, error) {
 		}
 	}
 	return &plan.Write{
-		Targets: []*plan.Target{{Table: table}, {Table: table, Removes: true}},
-		Job:     &plan.Job{Roots: []plan.Node{sortedFor(table, union(branches)), removed}},
+		Targets: []*plan.Target{{Table: table}, {Table: table, Removes: true}, {Table: table, Counts: true}},
+		Job:     &plan.Job{Roots: []plan.Node{sortedFor(table, union(branches)), removed, read(c.shared, c.identity[1:])}},
 	}, nil
 }
 

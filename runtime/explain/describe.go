@@ -80,6 +80,8 @@ func describeTarget(target *plan.Target) string {
 	switch {
 	case target.Directory != "":
 		return "Overwrite directory " + target.Directory
+	case target.Counts:
+		return "Count the changed rows"
 	case target.Removes:
 		return "Replace files of " + target.Table.QualifiedName()
 	case target.Create:

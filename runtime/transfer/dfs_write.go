@@ -30,7 +30,7 @@ func (s *shell) mkdir() error {
 	return s.session.Change(s.ctx, func(c *warehouse.Change) error {
 		for _, path := range s.paths {
 			entry, exists, err := s.find(path, false)
-			if exists && !(entry.Dir && s.flags["-p"]) {
+			if exists && (!entry.Dir || !s.flags["-p"]) {
 				err = fmt.Errorf("`%s': File exists", path)
 			}
 			if err != nil {

@@ -14,6 +14,7 @@ import (
 	"hs2d/data/catalog"
 	"hs2d/data/types"
 	"hs2d/runtime/warehouse"
+	"hs2d/session"
 	"hs2d/storage/fs"
 )
 
@@ -175,4 +176,18 @@ func BenchmarkSnapshotOfOneTable(b *testing.B) {
 		snapshot.Release()
 	}
 	must(b, w.Close())
+}
+
+func TestAnUpdateRewritesOnlyTheFilesItTouches(t *testing.T) {
+	c := site{dir: t.TempDir()}.start(t)
+	defer c.stop()
+	c.run("CREATE TABLE t (n int) TBLPROPERTIES ('transactional' = 'true')", "INSERT INTO t VALUES (1), (2), (3)", "INSERT INTO t VALUES (4)")
+	op, err := c.session.Execute(t.Context(), session.Statement{SQL: "UPDATE t SET n = -n WHERE n < 3"})
+	must(t, err)
+	defer op.Close()
+	if affected := op.Status().ModifiedRows; affected != 2 {
+		t.Errorf("%d rows are said to have changed", affected)
+	}
+	c.expect("dfs -cat /user/hive/warehouse/.hs2d-trash/*/*", "1", "2", "3")
+	c.expect("SELECT * FROM t ORDER BY n", "-2", "-1", "3", "4")
 }

@@ -25,8 +25,9 @@ import (
 
 // These sizes are of rows in memory.
 const (
-	// chunkBytes is how much a part gathers before it groups the rows and stores them.
-	chunkBytes = 4 << 20
+	// A part gathers a chunk before it groups the rows and stores them. The larger it is,
+	// the more rows of each partition lie together, so it takes what memory allows.
+	minChunkBytes, maxChunkBytes = 256 << 10, 64 << 20
 	// A partition is cut into files so that every core has one to encode, within these bounds.
 	minFileBytes, maxFileBytes = 64 << 20, 1 << 30
 )
@@ -39,6 +40,7 @@ type router struct {
 	// partition and needs no empty bucket.
 	rewrites      bool
 	bucketColumns []int
+	chunkBytes    int64
 	store         *spill.Store
 
 	mu         sync.Mutex
@@ -61,8 +63,9 @@ func newRouter(s *statement, target *plan.Target, rewrites bool) (*router, error
 	}
 	r := &router{
 		statement: s, target: target, rewrites: rewrites, bucketColumns: bucketColumns,
-		store:   s.space.NewStore(format.Schema{Columns: target.Table.Storage.Columns}.Types()),
-		numbers: map[string]int32{}, destinations: map[spill.Position][]destination{},
+		chunkBytes: min(max(s.space.Memory.Limit()/int64(16*s.workers()), minChunkBytes), maxChunkBytes),
+		store:      s.space.NewStore(format.Schema{Columns: target.Table.Storage.Columns}.Types()),
+		numbers:    map[string]int32{}, destinations: map[spill.Position][]destination{},
 	}
 	if len(target.StaticValues) == len(target.Table.PartitionKeys) {
 		r.partitions = [][]string{target.StaticValues}
@@ -129,7 +132,7 @@ func (p *routerPart) Write(rows *vector.Batch) (err error) {
 		}
 		p.groups = append(p.groups, group)
 	}
-	if p.rows.Append(&vector.Batch{Columns: data, Len: rows.Len}); p.rows.Size() < chunkBytes {
+	if p.rows.Append(&vector.Batch{Columns: data, Len: rows.Len}); p.rows.Size() < p.chunkBytes {
 		return nil
 	}
 	return p.Close()
@@ -209,7 +212,7 @@ func (p *routerPart) Close() error {
 	p.mu.Unlock()
 	err := p.store.Add(p.position, grouped, starts)
 	p.position.Index++
-	p.rows.Reset(0)
+	p.rows = vector.NewBatch(p.store.Types())
 	p.groups, p.order = p.groups[:0], nil
 	clear(p.index)
 	return err

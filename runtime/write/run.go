@@ -49,7 +49,8 @@ type output interface {
 	release()
 }
 
-// Run runs a write and commits it. It returns the number of rows written.
+// Run runs a write and commits it. It returns the number of rows that it wrote, or that
+// an UPDATE, DELETE or MERGE affected.
 func Run(ctx context.Context, snapshot *warehouse.Snapshot, write *plan.Write, options Options) (rows int64, err error) {
 	s := &statement{Options: options, ctx: ctx, snapshot: snapshot, staging: snapshot.Session().NewStaging()}
 	defer s.staging.Close()
@@ -80,17 +81,29 @@ func Run(ctx context.Context, snapshot *warehouse.Snapshot, write *plan.Write, o
 	if err := s.commit(write, folders); err != nil {
 		return 0, err
 	}
+	return affectedRows(outputs, folders), nil
+}
+
+func affectedRows(outputs []output, folders []*folder) (rows int64) {
+	for _, out := range outputs {
+		if counted, ok := out.(*tally); ok {
+			return counted.rows.Load()
+		}
+	}
 	for _, f := range folders {
 		for _, file := range f.files {
 			rows += file.Rows
 		}
 	}
-	return rows, nil
+	return rows
 }
 
 func (s *statement) newOutput(write *plan.Write, target *plan.Target) (output, error) {
 	if target.Removes {
 		return newRemovals(target, write.Job), nil
+	}
+	if target.Counts {
+		return &tally{}, nil
 	}
 	target, err := s.locate(target)
 	if err != nil {
