@@ -108,10 +108,10 @@ func roundKernel(mode decimal.Rounding) function.Kernel {
 		if len(args) == 2 {
 			places = clampPlaces(args[1].Ints[i])
 		}
-		switch {
-		case in.Type.Kind == types.KindDouble:
+		switch in.Type.Kind {
+		case types.KindDouble:
 			out.Floats[i] = roundFloat(in.Floats[i], places, mode)
-		case in.Type.Kind == types.KindFloat:
+		case types.KindFloat:
 			out.Floats[i] = float64(float32(roundFloat(in.Floats[i], places, mode)))
 		default:
 			places = min(places, in.Type.Scale)
