@@ -61,11 +61,13 @@ func (c *collector) Size() int64 {
 }
 
 func (c *collector) Update(groups []int32, args []*vector.Vector) error {
+	c.picked = c.picked[:0]
 	for i, group := range groups {
 		if !args[0].IsNull(i) {
 			c.add(group, args[0], i)
 		}
 	}
+	c.items.AppendRows(args[0], c.picked)
 	return nil
 }
 
@@ -75,21 +77,29 @@ func (c *collector) Merge(groups []int32, states *vector.Vector) error {
 }
 
 func (c *collector) merge(groups []int32, states *vector.Vector) {
+	c.picked = c.picked[:0]
 	for i, group := range groups {
 		for span, k := states.Spans[i], uint32(0); k < span.Len; k++ {
 			c.add(group, states.Children[0], int(span.Start+k))
 		}
 	}
+	c.items.AppendRows(states.Children[0], c.picked)
 }
 
+// add links row i of v to a group. A set copies it at once, to compare others with; a list
+// leaves it in picked, to be copied with the rest of the batch.
 func (c *collector) add(group int32, v *vector.Vector, i int) {
 	if c.distinct && !c.claim(group, v, i) {
 		return
 	}
 	link := &c.chains[group]
 	c.previous = append(c.previous, link.last)
-	link.last, link.length = int32(c.items.Len), link.length+1
-	c.items.AppendRow(v, i)
+	link.last, link.length = int32(len(c.previous)-1), link.length+1
+	if c.distinct {
+		c.items.AppendRow(v, i)
+	} else {
+		c.picked = append(c.picked, int32(i))
+	}
 }
 
 // claim reserves a slot for the next item, unless the group has row i of v already.

@@ -14,8 +14,8 @@ import (
 const (
 	defaultBins = 10_000
 	// steadyBins is the most bins for which it is cheap to merge a pair after every row, as Hive
-	// does. A larger histogram takes as many rows again, and then merges many pairs at once.
-	steadyBins = 1000
+	// does. A larger histogram takes as many bins again, and then merges many pairs at once.
+	steadyBins = 200
 	tieSeed    = 31183 // Hive's, so that equal gaps are chosen between as it would
 )
 
@@ -90,17 +90,26 @@ type histogram struct {
 	limit   int
 	bins    []bin
 	settled int // how many of the bins are in order and distinct
-	ties    javarand.Source
+	// reach is the widest gap that settle has closed. A value so near a bin joins it at once.
+	reach float64
+	ties  javarand.Source
 }
 
 func (h *histogram) size() int64 { return 16 * int64(cap(h.bins)) }
 
 func (h *histogram) add(v *vector.Vector, i int) {
 	b := bin{v.Floats[i], 1}
-	switch at, found := slices.BinarySearchFunc(h.bins[:h.settled], b, compareBins); {
-	case found:
+	at := h.search(b.centre)
+	nearest := at
+	if at == h.settled || at > 0 && b.centre-h.bins[at-1].centre < h.bins[at].centre-b.centre {
+		nearest--
+	}
+	switch {
+	case at < h.settled && compareBins(h.bins[at], b) == 0:
 		h.bins[at].count++
-	case h.limit > steadyBins || h.settled < len(h.bins):
+	case nearest >= 0 && math.Abs(h.bins[nearest].centre-b.centre) < h.reach:
+		h.bins[nearest] = h.bins[nearest].with(b)
+	case h.limit > steadyBins || h.settled < len(h.bins) || h.settled > h.limit:
 		h.put(b)
 	default:
 		if h.bins = slices.Insert(h.bins, at, b); len(h.bins) > h.limit {
@@ -110,8 +119,24 @@ func (h *histogram) add(v *vector.Vector, i int) {
 	}
 }
 
-// put adds a bin out of order.
+// search returns how many settled bins are below x. It does not branch on the data.
+func (h *histogram) search(x float64) int {
+	if math.IsNaN(x) {
+		at, _ := slices.BinarySearchFunc(h.bins[:h.settled], bin{centre: x}, compareBins)
+		return at
+	}
+	at := 0
+	for n := h.settled; n > 0; n /= 2 {
+		at += (n - n/2) & -vector.Bit(h.bins[at+n/2].centre < x)
+	}
+	return at
+}
+
+// put adds a bin at the end, in order or not.
 func (h *histogram) put(b bin) {
+	if n := len(h.bins); n == h.settled && (n == 0 || h.bins[n-1].centre < b.centre) {
+		h.settled++
+	}
 	if h.bins = append(h.bins, b); len(h.bins) >= 2*h.limit {
 		h.settle()
 	}
@@ -134,7 +159,7 @@ func (h *histogram) state(out *vector.Vector, i int) {
 
 // settle puts the bins in order and within the limit.
 func (h *histogram) settle() {
-	if h.settled == len(h.bins) {
+	if h.settled == len(h.bins) && h.settled <= h.limit {
 		return
 	}
 	slices.SortFunc(h.bins, compareBins)
@@ -190,7 +215,9 @@ func (h *histogram) mergeNear(most int) {
 		}
 		kept = append(kept, b)
 	}
-	h.bins = kept
+	if h.bins = kept; !math.IsInf(widest, 1) {
+		h.reach = widest
+	}
 }
 
 // quantile interpolates between the centre of the bin that reaches the fraction and the one before.

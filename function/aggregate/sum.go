@@ -282,13 +282,24 @@ func addWide(sums []int64, groups []int32, values []wide.Int) int {
 }
 
 func (s *exactSum) State(groups []int32, out *vector.Vector) {
-	for i, group := range groups {
-		out.Wides[i] = s.sum(group)
-	}
 	s.setNulls(groups, out)
+	low, results := s.low, out.Wides[:len(groups)]
+	if len(s.high) > 0 {
+		for i, group := range groups {
+			results[i] = s.sum(group)
+		}
+		return
+	}
+	for i, group := range groups {
+		results[i] = wide.FromInt64(low[group])
+	}
 }
 
 func (s *exactSum) Result(groups []int32, out *vector.Vector) error {
+	if len(s.high) == 0 && out.Type.Layout() == types.Wides { // any int64 fits
+		s.State(groups, out)
+		return nil
+	}
 	for i, group := range groups {
 		sum := s.sum(group)
 		decimal.Set(out, i, sum, s.seen[group] && decimal.Fits(sum, out.Type.Precision))

@@ -16,6 +16,9 @@ var (
 // smallest is where a low part begins to lose digits.
 const smallest = 1e-290
 
+// largestExponent keeps e^x well within the range of a double.
+const largestExponent = 700
+
 func (a twofold) plus(b twofold) twofold {
 	sum := a.high + b.high
 	part := sum - a.high
@@ -76,17 +79,28 @@ func naturalLog(x float64) twofold {
 	return residual.plus(twofold{high: guess})
 }
 
-// exponential takes out a power of two, and sums the Taylor series of the small rest.
-func exponential(z twofold) twofold {
-	twos := math.Round(z.high / math.Ln2)
-	rest := z.plus(ln2.times(twofold{high: -twos}))
-	tail := 0.0 // the terms from the cube on, over half the square
-	for n := 16.0; n >= 3; n-- {
-		tail = (1 + tail) * rest.high / n
+// stepsOfTwo has 2^(k/64) for each k.
+var stepsOfTwo = func() (steps [64]twofold) {
+	steps[0].high = 1
+	for k := 1; k < len(steps); k++ {
+		steps[k] = steps[k-1].times(twofold{1.0108892860517005, -1.5234778603368577e-17})
 	}
-	halfSquare := rest.times(rest).times(twofold{high: 0.5})
-	sum := twofold{high: halfSquare.high * tail}.plus(halfSquare).plus(rest).plus(twofold{high: 1})
-	return twofold{math.Ldexp(sum.high, int(twos)), math.Ldexp(sum.low, int(twos))}
+	return steps
+}()
+
+// exponential takes out a power of 2^(1/64), and sums the Taylor series of the small rest.
+// It is NaN where the result would be out of range.
+func exponential(z twofold) twofold {
+	if math.Abs(z.high) >= largestExponent || math.IsNaN(z.high) {
+		return twofold{high: math.NaN()}
+	}
+	steps := math.RoundToEven(z.high * (64 / math.Ln2))
+	r := math.FMA(-steps, ln2.high/64, z.high) // which is exact
+	lost := z.low - steps*(ln2.low/64)
+	tail := r * r * (1.0/2 + r*(1.0/6+r*(1.0/24+r*(1.0/120+r*(1.0/720+r*(1.0/5040))))))
+	step, twos := stepsOfTwo[int(steps)&63], math.Float64frombits(uint64(int(steps)>>6+1023)<<52)
+	sum := step.plus(step.times(twofold{r, tail + lost*(1+r)}))
+	return twofold{sum.high * twos, sum.low * twos}
 }
 
 // halfPi is π/2 to 160 bits.
@@ -132,6 +146,6 @@ var (
 	sin   = within(largestAngle, func(x float64) twofold { return sine(x, 0) }, math.Sin)
 	cos   = within(largestAngle, func(x float64) twofold { return sine(x, 1) }, math.Cos)
 	tan   = within(largestAngle, func(x float64) twofold { return sine(x, 0).times(sine(x, 1).inverse()) }, math.Tan)
-	exp   = within(700, func(x float64) twofold { return exponential(twofold{high: x}) }, math.Exp)
+	exp   = within(largestExponent, func(x float64) twofold { return exponential(twofold{high: x}) }, math.Exp)
 	log10 = within(1/smallest, func(x float64) twofold { return naturalLog(x).times(log10E) }, math.Log10)
 )
