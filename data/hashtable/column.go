@@ -17,17 +17,54 @@ type column struct {
 	// values has those values by number, unless they are the interner's own strings.
 	values *vector.Vector
 	field  field
+	// snapshot is the dictionary that was last given out for an interner that lasts.
+	snapshot *vector.Vector
 }
 
+// Strings outlast a reset while they are this few. The dictionaries that come in need
+// not be numbered again then, and the one that goes out stays the same.
+const (
+	maxLastingStrings = 32 << 10
+	maxLastingBytes   = 2 << 20
+)
+
 func newColumn(t *types.Type) column {
-	c := column{keyType: t, words: vector.New(types.BigInt, 0), field: field{low: math.MaxInt64, high: math.MinInt64}}
-	switch t.Layout() {
-	case types.Strings:
-		c.interner = NewInterner(t)
-	case types.Wides, types.Lists, types.Structs:
-		c.interner, c.values = NewInterner(types.Binary), vector.New(t, 0)
-	}
+	c := column{keyType: t, words: vector.New(types.BigInt, 0)}
+	c.startValues()
 	return c
+}
+
+func (c *column) startValues() {
+	switch c.keyType.Layout() {
+	case types.Strings:
+		c.interner, c.snapshot = NewInterner(c.keyType), nil
+	case types.Wides, types.Lists, types.Structs:
+		c.interner, c.values = NewInterner(types.Binary), vector.New(c.keyType, 0)
+	}
+}
+
+func (c *column) lasts() bool {
+	return c.keyType.Layout() == types.Strings && c.interner.Values.Len <= maxLastingStrings && len(c.interner.Values.Bytes) <= maxLastingBytes
+}
+
+// clear drops the column's keys.
+func (c *column) clear() {
+	c.words.Reset(0)
+	if c.interner != nil && !c.lasts() {
+		c.startValues()
+	}
+}
+
+// dictionary returns the strings so far, as a vector that never changes.
+func (c *column) dictionary() *vector.Vector {
+	values := c.interner.Values
+	if !c.lasts() {
+		return values
+	}
+	if c.snapshot == nil || c.snapshot.Len != values.Len {
+		c.snapshot = values.Slice(0, values.Len)
+	}
+	return c.snapshot
 }
 
 // decode returns the column's value in each of the given keys.
@@ -51,7 +88,7 @@ func (c *column) decode(ids []int32) *vector.Vector {
 	case c.interner.Values.Len == 0:
 		out.Reset(len(ids))
 	case c.values == nil:
-		out.GatherCoded(c.interner.Values, narrow(words.Ints))
+		out.GatherCoded(c.dictionary(), narrow(words.Ints))
 	default:
 		out.Gather(c.values, narrow(words.Ints))
 	}
@@ -76,93 +113,4 @@ func (c *column) size() int64 {
 		size += c.values.Size()
 	}
 	return size
-}
-
-// encoder turns one key column of a batch into words. It is one goroutine's.
-type encoder struct {
-	column  *column
-	adding  bool // whether new values are interned or are Missing
-	words   vector.Vector
-	spelled []byte
-
-	dict *vector.Vector
-	seen int // rows that came with dict
-	// byCode holds each dictionary entry's number plus knownOffset, or 0 until it is known.
-	byCode []int32
-}
-
-const (
-	knownOffset = 1 - Missing
-	// entriesPerRow is how many entries of byCode may be cleared for each row seen.
-	entriesPerRow = 64
-)
-
-func (e *encoder) encode(v *vector.Vector) *vector.Vector {
-	if v.Type.Layout() == types.Ints {
-		return v
-	}
-	e.words.Type = types.BigInt
-	e.words.Reset(v.Len)
-	e.words.AddNulls(v.Nulls)
-	words := e.words.Ints
-	switch {
-	case v.Type.Layout() == types.Bools:
-		for i, truth := range v.Bools {
-			words[i] = int64(vector.Bit(truth))
-		}
-	case v.Type.Layout() == types.Floats:
-		for i, x := range v.Floats {
-			words[i] = int64(floatWord(x))
-		}
-	case e.remembers(v):
-		byCode := e.byCode
-		for i, code := range v.Codes[:len(words)] {
-			if byCode[code] == 0 {
-				byCode[code] = e.number(v.Dict.BytesAt(int(code))) + knownOffset
-			}
-			words[i] = int64(byCode[code] - knownOffset)
-		}
-	default:
-		for i := range words {
-			words[i] = int64(e.numberRow(v, i))
-		}
-	}
-	return &e.words
-}
-
-// remembers reports whether v's numbers should be kept by code, and makes room for them.
-func (e *encoder) remembers(v *vector.Vector) bool {
-	if v.Dict == nil {
-		return false
-	}
-	if v.Dict != e.dict {
-		e.dict, e.seen, e.byCode = v.Dict, 0, e.byCode[:0]
-	}
-	if e.seen += v.Len; len(e.byCode) == 0 && e.seen*entriesPerRow >= e.dict.Len {
-		e.byCode = vector.Extended(e.byCode, e.dict.Len)
-	}
-	return len(e.byCode) > 0
-}
-
-func (e *encoder) numberRow(v *vector.Vector, i int) int32 {
-	values := e.column.values
-	switch {
-	case v.IsNull(i):
-		return 0
-	case values == nil:
-		return e.number(v.BytesAt(i))
-	}
-	e.spelled = appendValue(e.spelled[:0], v, i)
-	number := e.number(e.spelled)
-	if int(number) == values.Len {
-		values.AppendRow(v, i)
-	}
-	return number
-}
-
-func (e *encoder) number(text []byte) int32 {
-	if e.adding {
-		return e.column.interner.Intern(text)
-	}
-	return e.column.interner.Find(text)
 }

@@ -1,6 +1,7 @@
 package hashtable
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"math/bits"
@@ -13,6 +14,7 @@ import (
 var (
 	stringSeed = maphash.MakeSeed()
 	wordSeed   = maphash.Bytes(stringSeed, nil)
+	tailSeed   = maphash.String(stringSeed, "tail")
 )
 
 const nullHash = 0x5bd1e9955bd1e995
@@ -21,6 +23,24 @@ const nullHash = 0x5bd1e9955bd1e995
 func mix(x uint64) uint64 {
 	hi, lo := bits.Mul64(x^wordSeed, 0x9e3779b97f4a7c15)
 	return (hi ^ lo) * 0xbf58476d1ce4e5b9
+}
+
+// hashBytes hashes a short string as two words that may overlap, which is several
+// times as fast as a call of maphash.
+func hashBytes(text []byte) uint64 {
+	var head, tail uint64
+	switch n := len(text); {
+	case n > 16:
+		return maphash.Bytes(stringSeed, text)
+	case n >= 8:
+		head, tail = binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[n-8:])
+	case n >= 4:
+		head, tail = uint64(binary.LittleEndian.Uint32(text)), uint64(binary.LittleEndian.Uint32(text[n-4:]))
+	case n > 0:
+		head = uint64(text[0])<<16 | uint64(text[n/2])<<8 | uint64(text[n-1])
+	}
+	hi, lo := bits.Mul64(head^wordSeed, tail^tailSeed)
+	return (hi ^ lo + uint64(len(text))) * 0xbf58476d1ce4e5b9
 }
 
 // Hash returns in out a hash of each of the n rows. Rows that compare equal hash alike.
@@ -56,9 +76,9 @@ func hashValue(v *vector.Vector, i int) uint64 {
 	case types.Wides:
 		return mix(uint64(v.Wides[i].Hi)) + v.Wides[i].Lo
 	case types.Strings:
-		return maphash.Bytes(stringSeed, v.BytesAt(i))
+		return hashBytes(v.BytesAt(i))
 	}
-	return maphash.Bytes(stringSeed, appendValue(nil, v, i))
+	return hashBytes(appendValue(nil, v, i))
 }
 
 // floatWord gives the two zeros one word, and every NaN another.

@@ -2,7 +2,7 @@ package hashtable
 
 import (
 	"encoding/binary"
-	"hash/maphash"
+	"slices"
 
 	"hs2d/data/types"
 	"hs2d/data/vector"
@@ -18,6 +18,7 @@ type Interner struct {
 	// A slot has 32 bits of hash above a number plus one, so most mismatches never
 	// touch the string, and growing needs no hashing.
 	slots []uint64
+	salts []uint32 // those 32 bits, by number
 }
 
 // NewInterner returns an empty interner whose Values have the given string type.
@@ -25,39 +26,53 @@ func NewInterner(t *types.Type) *Interner {
 	return &Interner{Values: vector.New(t, 0), slots: make([]uint64, 64)}
 }
 
-// Find returns the number of text, or Missing.
-func (t *Interner) Find(text []byte) int32 {
-	id, _, _ := t.find(text)
+// Intern returns the number of text, which it adds if it is new.
+func (t *Interner) Intern(text []byte) int32 {
+	salt := saltOf(text)
+	id, free := t.find(text, salt)
+	if id == Missing {
+		return t.add(text, salt, free)
+	}
 	return id
 }
 
-// Intern returns the number of text, which it adds if it is new.
-func (t *Interner) Intern(text []byte) int32 {
-	id, salt, free := t.find(text)
-	if id != Missing {
-		return id
+func saltOf(text []byte) uint32 { return uint32(hashBytes(text) >> 32) }
+
+// find returns the number of text, or Missing and the slot where it belongs.
+func (t *Interner) find(text []byte, salt uint32) (id int32, free uint32) {
+	slots, mask := t.slots, uint32(len(t.slots)-1)
+	for i := salt & mask; ; i = (i + 1) & mask {
+		slot := slots[i]
+		if slot == 0 {
+			return Missing, i
+		}
+		if id := int32(slot) - 1; uint32(slot>>32) == salt {
+			if span := t.Values.Spans[id]; string(t.Values.Bytes[span.Start:span.End()]) == string(text) {
+				return id, i
+			}
+		}
 	}
-	added := t.Values.Grow(1)
-	t.Values.SetBytes(added, text)
-	t.slots[free] = salt<<32 | uint64(added+1)
-	if 2*t.Values.Len > len(t.slots) {
-		t.grow()
-	}
-	return int32(added)
 }
 
-func (t *Interner) find(text []byte) (id int32, salt, free uint64) {
-	salt = maphash.Bytes(stringSeed, text) >> 32
-	mask := uint64(len(t.slots) - 1)
-	for i := salt & mask; ; i = (i + 1) & mask {
-		slot := t.slots[i]
-		if slot == 0 {
-			return Missing, salt, i
-		}
-		if id := int32(slot) - 1; slot>>32 == salt && string(t.Values.BytesAt(int(id))) == string(text) {
-			return id, salt, i
-		}
+func (t *Interner) add(text []byte, salt, free uint32) int32 {
+	v := t.Values
+	v.Spans = append(withRoom(v.Spans, 1), vector.SpanOf(len(v.Bytes), len(v.Bytes)+len(text)))
+	v.Bytes = append(withRoom(v.Bytes, len(text)), text...)
+	v.Len++
+	t.salts = append(withRoom(t.salts, 1), salt)
+	t.slots[free] = uint64(salt)<<32 | uint64(v.Len)
+	if 2*v.Len > len(t.slots) {
+		t.grow()
 	}
+	return int32(v.Len - 1)
+}
+
+// withRoom doubles s if n more elements do not fit, where append would add a quarter.
+func withRoom[T any](s []T, n int) []T {
+	if len(s)+n > cap(s) {
+		return slices.Grow(s, max(n, len(s)))
+	}
+	return s
 }
 
 func (t *Interner) grow() {
@@ -77,7 +92,7 @@ func (t *Interner) grow() {
 }
 
 // Size returns the bytes in use.
-func (t *Interner) Size() int64 { return t.Values.Size() + 8*int64(len(t.slots)) }
+func (t *Interner) Size() int64 { return t.Values.Size() + 8*int64(len(t.slots)) + 4*int64(cap(t.salts)) }
 
 // appendValue spells row i so that values have the same bytes if they compare equal.
 func appendValue(buf []byte, v *vector.Vector, i int) []byte {

@@ -8,6 +8,24 @@ type Prober struct {
 	encoders []encoder
 	words    []*vector.Vector
 	keys     []uint64
+	fetched  int32 // keeps prefetch from being optimised away
+}
+
+// cacheBytes is about how much stays in a core's own cache.
+const cacheBytes = 256 << 10
+
+// prefetch reads where each key belongs in a large table. These reads depend on nothing,
+// so the processor waits for many at once, where a probe would wait for each in turn.
+func (p *Prober) prefetch() {
+	slots, shift := p.table.slots, p.table.shift&63
+	if 16*len(slots) <= cacheBytes {
+		return
+	}
+	var sum int32
+	for _, key := range p.keys {
+		sum += slots[mix(key)>>shift].next
+	}
+	p.fetched = sum
 }
 
 // NewProber returns a prober of the table.
@@ -19,11 +37,9 @@ func (t *Table) NewProber() *Prober {
 
 func (p *Prober) attach(t *Table, adding bool) {
 	p.table = t
-	p.encoders = vector.Sized(p.encoders, len(t.columns))
-	p.words = vector.Sized(p.words, len(t.columns))
+	p.encoders, p.words = make([]encoder, len(t.columns)), make([]*vector.Vector, len(t.columns))
 	for c := range p.encoders {
-		e := &p.encoders[c]
-		e.column, e.adding, e.dict = &t.columns[c], adding, nil
+		p.encoders[c].column, p.encoders[c].adding = &t.columns[c], adding
 	}
 }
 
@@ -47,6 +63,7 @@ func (p *Prober) Find(keys []*vector.Vector, ids []int32) {
 		}
 		return
 	}
+	p.prefetch()
 	slots, mask, shift, exact := t.slots, uint64(len(t.slots)-1), t.shift&63, t.bits <= maxPackedBits
 	for row, key := range p.keys {
 		for i := mix(key) >> shift; ; i = (i + 1) & mask {

@@ -1,6 +1,7 @@
 package hashtable
 
 import (
+	"math"
 	"math/bits"
 
 	"hs2d/data/types"
@@ -41,25 +42,30 @@ const (
 func New(keyTypes []*types.Type) *Table {
 	t := &Table{columns: make([]column, len(keyTypes))}
 	for i, keyType := range keyTypes {
-		t.columns[i].keyType = keyType
+		t.columns[i] = newColumn(keyType)
 	}
+	t.inserter.attach(t, true)
 	t.Reset()
 	return t
 }
 
 // Reset empties the table. What Keys returned stays valid.
 func (t *Table) Reset() {
+	t.bits, t.direct, t.slots = 0, vector.Extended(t.direct[:0], 1), t.slots[:0]
 	for i := range t.columns {
-		words := t.columns[i].words
-		t.columns[i] = newColumn(t.columns[i].keyType)
-		if words != nil {
-			words.Reset(0)
-			t.columns[i].words = words
-		}
+		t.columns[i].field = field{low: math.MaxInt64, high: math.MinInt64}
 	}
-	t.count, t.bits = 0, 0
-	t.direct, t.slots = vector.Extended(t.direct[:0], 1), t.slots[:0]
-	t.inserter.attach(t, true)
+	t.Clear()
+}
+
+// Clear is Reset for a table that is about to get as many keys again, of the same ranges.
+func (t *Table) Clear() {
+	t.count = 0
+	clear(t.direct)
+	clear(t.slots)
+	for i := range t.columns {
+		t.columns[i].clear()
+	}
 }
 
 // Len returns the number of distinct keys.
@@ -84,6 +90,36 @@ func (t *Table) Keys(ids []int32) []*vector.Vector {
 	return keys
 }
 
+// Hashes returns a hash of each key. Tables of the same types agree on them.
+func (t *Table) Hashes() []uint64 {
+	hashes := make([]uint64, t.count)
+	for c := range t.columns {
+		words := t.columns[c].words
+		if interner := t.columns[c].interner; interner != nil && interner.Values.Len > 0 {
+			salts := &vector.Vector{Nulls: words.Nulls, Ints: make([]int64, t.count)}
+			for i, word := range words.Ints {
+				salts.Ints[i] = int64(interner.salts[word])
+			}
+			words = salts
+		}
+		foldWords(hashes, words)
+	}
+	return hashes
+}
+
+// Append numbers every row as a new key, without looking for it. That is for a caller
+// who finds few repeats, and merges them later. Insert may only follow a Reset.
+func (t *Table) Append(keys []*vector.Vector, ids []int32) {
+	t.inserter.encode(keys)
+	for c, words := range t.inserter.words {
+		t.columns[c].words.Append(words)
+	}
+	for row := range ids {
+		ids[row] = int32(t.count + row)
+	}
+	t.count += len(ids)
+}
+
 // Insert sets ids[i] to the number of the key in row i, adding the keys that are new.
 // It returns the rows that added one, which last until the next call.
 func (t *Table) Insert(keys []*vector.Vector, ids []int32) []int32 {
@@ -98,6 +134,7 @@ func (t *Table) Insert(keys []*vector.Vector, ids []int32) []int32 {
 		t.fingerprint(&p.keys, p.words, len(ids))
 	}
 	t.fresh = t.fresh[:0]
+	p.prefetch()
 	if len(t.direct) > 0 {
 		t.insertDirect(p.keys, ids)
 	} else {
@@ -171,14 +208,18 @@ func (t *Table) fingerprint(keys *[]uint64, words []*vector.Vector, n int) bool 
 func hashWords(out []uint64, words []*vector.Vector, n int) []uint64 {
 	out = vector.Extended(out[:0], n)
 	for _, v := range words {
-		for i, word := range v.Ints[:n] {
-			if v.Nulls != nil && v.Nulls[i] {
-				word = nullHash
-			}
-			out[i] = mix(out[i] + uint64(word))
-		}
+		foldWords(out, v)
 	}
 	return out
+}
+
+func foldWords(hashes []uint64, words *vector.Vector) {
+	for i, word := range words.Ints[:len(hashes)] {
+		if words.Nulls != nil && words.Nulls[i] {
+			word = nullHash
+		}
+		hashes[i] = mix(hashes[i] + uint64(word))
+	}
 }
 
 func (t *Table) widen(words []*vector.Vector) {

@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// maxLocalGroups keeps a task's table within the processor's cache.
-	maxLocalGroups = 256 << 10
 	// Up to fewGroups are merged by one task.
 	fewGroups = 16 << 10
 	// Up to sortedGroups come out in the order of their keys, as they do from one reducer
@@ -54,14 +52,6 @@ func NewAggregate(q *task.Query, node *plan.Aggregate, input []*plan.Column) *Ag
 	return a
 }
 
-// localGroups is one task's table.
-type localGroups struct {
-	*groups
-	store    *spill.Store
-	held     *memory.Reservation
-	position spill.Position
-}
-
 // callInput evaluates the arguments of one call.
 type callInput struct {
 	args   *eval.Projection
@@ -72,7 +62,7 @@ type callInput struct {
 
 // NewConsumer implements Sink.
 func (a *Aggregate) NewConsumer(t *task.Task) task.Consumer {
-	local := &localGroups{groups: newGroups(a.node), store: a.store, held: t.NewReservation()}
+	local := &localGroups{groups: newGroups(a.node), store: a.store, held: t.NewReservation(), trial: firstTrial}
 	keys := eval.NewProjection(a.input, plan.ExprsOf(a.node.Keys))
 	inputs := make([]callInput, len(a.node.Calls))
 	for i, call := range a.node.Calls {
@@ -86,18 +76,15 @@ func (a *Aggregate) NewConsumer(t *task.Task) task.Consumer {
 	a.mu.Unlock()
 	return func(in *vector.Batch) error {
 		// Partial results are merged in the order of their morsels, so none may span two.
-		full := local.table.Len() >= maxLocalGroups || local.held.Size() > t.WorkingMemory()
-		if full || a.ordered && local.position.Morsel != t.Morsel {
-			if err := local.flush(); err != nil {
-				return err
-			}
+		if err := local.makeRoom(t.WorkingMemory(), a.ordered && local.position.Morsel != t.Morsel); err != nil {
+			return err
 		}
 		local.position.Morsel = t.Morsel
 		keyRows, err := keys.Eval(in)
 		if err != nil {
 			return err
 		}
-		ids := local.find(keyRows.Columns, in.Len)
+		ids := local.number(keyRows.Columns, in.Len)
 		for i, accumulator := range local.accumulators {
 			args, ids, err := inputs[i].eval(in, ids)
 			if err == nil && len(ids) > 0 {
@@ -127,32 +114,6 @@ func (c *callInput) eval(in *vector.Batch, ids []int32) (_ []*vector.Vector, _ [
 		return nil, nil, err
 	}
 	return c.flat.of(args.Columns), ids, nil
-}
-
-// flush empties the table into the store.
-func (l *localGroups) flush() error {
-	if l.table.Len() == 0 {
-		return nil
-	}
-	keys := l.keys()
-	ids, starts := byHash(allPositions(len(keys.Columns))).group(keys)
-	rows := l.states(ids)
-	if len(ids) >= maxLocalGroups {
-		l.reset()
-	} else {
-		l.groups = newGroups(l.node) // a reset would keep the memory that it was flushed for
-	}
-	l.held.Release()
-	l.position.Index++
-	return l.store.Add(l.position, rows, starts)
-}
-
-func allPositions(n int) []int {
-	positions := make([]int, n)
-	for i := range positions {
-		positions[i] = i
-	}
-	return positions
 }
 
 // Finish implements Sink.
@@ -236,7 +197,7 @@ func (a *Aggregate) Source(columns []*plan.Column) task.Source {
 		merged, held := newGroups(a.node), t.NewReservation()
 		t.AfterAll(func() error { held.Release(); return nil })
 		return func(partition int) error {
-			merged.reset()
+			merged.clear()
 			if err := a.mergePartition(t, merged, partition, held); err != nil {
 				return err
 			}

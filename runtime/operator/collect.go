@@ -89,11 +89,15 @@ func byHash(keys []int) *splitter {
 	var hashes []uint64
 	return &splitter{partitions: hashPartitions, classify: func(rows *vector.Batch, out []int32) {
 		hashes = hashtable.Hash(hashes, pick(rows, keys).Columns, rows.Len)
-		// Not the top bits: a table of one partition's rows would crowd into a few slots.
-		for i, hash := range hashes {
-			out[i] = int32(hash >> 32 % hashPartitions)
-		}
+		partitionsOf(hashes, out)
 	}}
+}
+
+func partitionsOf(hashes []uint64, out []int32) {
+	// Not the top bits: a table of one partition's rows would crowd into a few slots.
+	for i, hash := range hashes {
+		out[i] = int32(hash >> 32 % hashPartitions)
+	}
 }
 
 func (s *splitter) group(rows *vector.Batch) (order, starts []int32) {

@@ -26,10 +26,15 @@ func newGroups(node *plan.Aggregate) *groups {
 	return g
 }
 
-func (g *groups) reset() {
-	g.table.Reset()
+// clear empties the table for about as many groups again.
+func (g *groups) clear() {
+	g.table.Clear()
+	g.resize()
+}
+
+func (g *groups) resize() {
 	for _, accumulator := range g.accumulators {
-		accumulator.Resize(0)
+		accumulator.Resize(g.table.Len())
 	}
 }
 
@@ -48,9 +53,7 @@ func (g *groups) find(keys []*vector.Vector, n int) []int32 {
 		return g.ids // all zero, since nothing else was ever written
 	}
 	if len(g.table.Insert(keys, g.ids)) > 0 {
-		for _, accumulator := range g.accumulators {
-			accumulator.Resize(g.table.Len())
-		}
+		g.resize()
 	}
 	return g.ids
 }
