@@ -30,6 +30,9 @@ type columnEstimate struct {
 	// bounded says that the domain lies from low to high.
 	bounded   bool
 	low, high float64
+	// thinned says that a join on another column has dropped rows, so that nothing is
+	// known of where in the domain the rest lie.
+	thinned bool
 	// origin is the node that made the column, of which population rows there were and
 	// at most survivors are left. Its columns have no more combinations than that.
 	origin                plan.Node

@@ -26,7 +26,16 @@ func (p keyPair) overlapping() keyPair {
 // they share, the smaller domain is taken to be part of the larger.
 func (p keyPair) selectivity() float64 {
 	shared := p.overlapping()
-	return min(shared.left.domain, shared.right.domain) / (p.left.domain * p.right.domain)
+	return min(shared.left.domain, shared.right.domain) / (p.left.spread(&shared.left) * p.right.spread(&shared.right))
+}
+
+// spread returns the number of values that a column's rows fall on. If that is in doubt,
+// they are taken to fall on the shared range, since a query asks for rows that exist.
+func (c *columnEstimate) spread(shared *columnEstimate) float64 {
+	if c.thinned {
+		return min(c.domain, max(shared.domain, c.distinct))
+	}
+	return c.domain
 }
 
 // merged describes the key in the rows that agree.
@@ -133,9 +142,7 @@ func (o *optimizer) estimateJoin(join *plan.Join) *estimate {
 		leftRows = min(rows, left.rows*p.found(right.rows))
 		rightRows = min(rows, right.rows*p.mirrored().found(left.rows))
 	}
-	result := left.resized(leftRows)
-	result.rows = rows
-	result.columns = append(result.columns, right.resized(rightRows).columns...)
+	result := &estimate{rows: rows, columns: slices.Concat(left.joined(leftRows), right.joined(rightRows))}
 	result.work = left.work + left.rows*probeCost(right.rows) + rows*costOfEmit
 	if join.Kind == plan.InnerJoin || join.Kind == plan.SemiJoin || join.Kind == plan.RightSemiJoin {
 		if filter := p.runtimeFilter(right.rows); filter < 1 {
@@ -147,6 +154,15 @@ func (o *optimizer) estimateJoin(join *plan.Join) *estimate {
 		}
 	}
 	return result
+}
+
+// joined returns the columns of one side of a join that keeps some of its rows.
+func (e *estimate) joined(rows float64) []columnEstimate {
+	columns := e.resized(rows).columns
+	for i := range columns {
+		columns[i].thinned = columns[i].thinned || rows < e.rows/2
+	}
+	return columns
 }
 
 // adopt narrows the left column of a key to the values that found a match.

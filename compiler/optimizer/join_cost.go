@@ -164,6 +164,9 @@ func representative(class []member, t *joinTree) columnEstimate {
 		case result.column == nil:
 			result = m.columnEstimate
 			result.filterable = m.filterable && m.relation == t.spine
+			if t.rows < m.survivors/2 {
+				result.thinned, result.distinct = true, min(m.distinct, t.rows)
+			}
 		case m.relation == t.spine:
 			result = keyPair{m.columnEstimate, result}.merged()
 		default:

@@ -13,13 +13,14 @@ import (
 
 func TestEstimates(t *testing.T) {
 	for sql, want := range map[string]float64{
-		"select * from sale join person on buyer = key":                                         60_000,
-		"select * from sale join person on buyer = key where town like '%3'":                    6000,
-		"select * from sale join calendar on day = id where year = 2001":                        12_000,
-		"select * from sale join calendar on day = id where month = 5":                          5000,
-		"select * from calendar where id in (select day from sale)":                             1800,
-		"select * from person left join (select * from sale where amount = 1) s on buyer = key": 6000,
-		"select name, street from sale join person on buyer = key group by name, street":        2000,
+		"select * from sale join person on buyer = key":                                                                       60_000,
+		"select * from sale join person on buyer = key where town like '%3'":                                                  6000,
+		"select * from sale join calendar on day = id where year = 2001":                                                      12_000,
+		"select * from sale join calendar on day = id where month = 5":                                                        5000,
+		"select * from sale where day in (select a.id from calendar a join calendar b on a.year = b.year where b.id = 28400)": 12_000,
+		"select * from calendar where id in (select day from sale)":                                                           1800,
+		"select * from person left join (select * from sale where amount = 1) s on buyer = key":                               6000,
+		"select name, street from sale join person on buyer = key group by name, street":                                      2000,
 	} {
 		root, estimates := mustOptimize(t, sql)
 		if got := estimates[root]; got < want*0.7 || got > want*1.4 {
