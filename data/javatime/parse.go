@@ -13,15 +13,15 @@ type reading struct {
 	rest   string
 	failed bool
 
-	year, month, day       int
-	dayOfYear, week        int
-	weekday                time.Weekday
-	hour, halfDay          int
-	minute, second, millis int
-	twelveHours, beforeEra bool
-	byWeekYear, hasOffset  bool
-	dateLetter             byte // of the last field that places the day in its year
-	offset                 int64
+	year, month, day, dayOfYear, week int
+	weekday                           time.Weekday
+	beforeEra, byWeekYear             bool
+	dateLetter                        byte // of the last field that places the day in its year
+
+	hour, halfDay, halfDayHour int
+	minute, second, millis     int
+	offset                     int64
+	hasHour, hasOffset         bool
 }
 
 // Parse reads the start of text as an instant. zone serves if the text names none;
@@ -45,8 +45,8 @@ func (p *Pattern) parseFields(text string, zone *Zone) (wide.Int, bool) {
 		}
 	}
 	r.expect(p.suffix)
-	if r.twelveHours {
-		r.hour += 12 * r.halfDay
+	if !r.hasHour {
+		r.hour = r.halfDayHour + 12*r.halfDay
 	}
 	ts := value.Timestamp(r.days()*value.SecondsPerDay+int64(r.hour*3600+r.minute*60+r.second), int64(r.millis)*1e6)
 	if r.hasOffset {
@@ -136,9 +136,13 @@ func (r *reading) store(letter byte, n int) {
 		r.week, r.dateLetter = n, letter
 	case 'u':
 		r.weekday = time.Weekday(n % 7)
-	case 'H', 'k', 'K', 'h':
-		if r.hour, r.twelveHours = n, letter == 'K' || letter == 'h'; letter == 'k' && n == 24 || letter == 'h' && n == 12 {
+	case 'H', 'k':
+		if r.hour, r.hasHour = n, true; letter == 'k' && n == 24 {
 			r.hour = 0
+		}
+	case 'K', 'h':
+		if r.halfDayHour = n; letter == 'h' && n == 12 {
+			r.halfDayHour = 0
 		}
 	case 'm':
 		r.minute = n
