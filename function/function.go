@@ -53,6 +53,8 @@ type Context struct {
 	Now      time.Time // when the statement began
 	Zone     *time.Location
 	Settings *conf.Settings
+	// ReadFile returns a file of at most limit bytes that the user may read. It serves only while binding.
+	ReadFile func(path string, limit int64) ([]byte, error)
 }
 
 // Scalar is a scalar function bound to a call.

@@ -60,9 +60,12 @@ type Catalog interface {
 }
 
 // FunctionContext returns what functions see of the statement.
-func (e *Env) FunctionContext() *function.Context {
+func (e *Env) FunctionContext(ctx context.Context) *function.Context {
 	return &function.Context{
 		User: e.User, Database: e.Database, Now: e.Now,
 		Zone: conf.TimeZone.Get(e.Settings), Settings: e.Settings,
+		ReadFile: func(path string, limit int64) ([]byte, error) {
+			return e.Catalog.ReadFile(ctx, path, limit)
+		},
 	}
 }

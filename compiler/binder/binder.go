@@ -45,7 +45,7 @@ type statement struct {
 }
 
 func newBinder(ctx context.Context, env *plan.Env) *binder {
-	return &binder{statement: &statement{ctx: ctx, env: env, functions: env.FunctionContext()}}
+	return &binder{statement: &statement{ctx: ctx, env: env, functions: env.FunctionContext(ctx)}}
 }
 
 // Query binds a query whose rows go to the client.

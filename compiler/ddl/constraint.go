@@ -110,7 +110,7 @@ func checkExpression(ctx context.Context, env *plan.Env, t *catalog.Table, c cat
 	case catalog.Default:
 		result, err := binder.FormulaType(ctx, env, c.Expression, nil)
 		if err == nil {
-			_, err = cast.Bind(result, columns[catalog.ColumnIndex(columns, c.Columns[0])].Type, env.FunctionContext())
+			_, err = cast.Bind(result, columns[catalog.ColumnIndex(columns, c.Columns[0])].Type, env.FunctionContext(ctx))
 		}
 		if err != nil {
 			return fmt.Errorf("%w in DEFAULT %s", err, c.Expression)

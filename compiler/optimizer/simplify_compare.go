@@ -84,7 +84,7 @@ func (o *optimizer) uncast(operand plan.Expr, values *vector.Vector) (plan.Expr,
 	if !ok {
 		return operand, values
 	}
-	narrow, err := cast.Bind(values.Type, widen.Args[0].Type(), o.env.FunctionContext())
+	narrow, err := cast.Bind(values.Type, widen.Args[0].Type(), o.env.FunctionContext(o.ctx))
 	if err != nil {
 		return operand, values
 	}

@@ -84,7 +84,7 @@ func compile(pattern string, wrap func(*node) *node) (*Matcher, error) {
 	p := newParser(pattern)
 	tree := wrap(p.parse())
 	if p.err != nil {
-		return nil, fmt.Errorf("invalid regular expression %q: %w", pattern, p.err)
+		return nil, fmt.Errorf("invalid regular expression %.200q: %w", pattern, p.err)
 	}
 	if !tree.has(opCapture) {
 		p.groups = 0

@@ -8,7 +8,11 @@ import (
 	"unicode"
 )
 
-const maxNesting = 250
+const (
+	maxNesting = 250
+	// maxSetWork bounds the ranges and code points that building a pattern's sets goes through.
+	maxSetWork = 4 << 20
+)
 
 type flags uint8
 
@@ -34,6 +38,7 @@ type parser struct {
 	at      int
 	flags   flags
 	depth   int
+	setWork int
 	groups  int
 	names   map[string]int
 	err     error
@@ -259,7 +264,17 @@ func (p *parser) cased(set runeSet) runeSet {
 	case p.flags&(unicodeCase|unicodeClass) == 0:
 		return set.folded(unicode.MaxASCII)
 	}
-	return set.folded(rune(unicode.CaseRanges[len(unicode.CaseRanges)-1].Hi))
+	lastCased := rune(unicode.CaseRanges[len(unicode.CaseRanges)-1].Hi)
+	for _, r := range set {
+		p.charge(int(max(min(r.high, lastCased)-r.low, 0)))
+	}
+	return set.folded(lastCased)
+}
+
+func (p *parser) charge(work int) {
+	if p.setWork += work; p.setWork > maxSetWork {
+		p.fail("too many large character classes")
+	}
 }
 
 func (p *parser) group() *node {

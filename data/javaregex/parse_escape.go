@@ -54,6 +54,7 @@ func (p *parser) classEscape() (runeSet, bool) {
 	start := p.at
 	letter := p.raw()
 	if set, ok := shorthandClass(letter, p.flags); ok {
+		p.charge(len(set))
 		return set, true
 	}
 	if letter != 'p' && letter != 'P' {
@@ -68,6 +69,7 @@ func (p *parser) classEscape() (runeSet, bool) {
 	if !ok {
 		p.fail("unknown character property {%s}", name)
 	}
+	p.charge(len(set))
 	if set = p.cased(set); letter == 'P' {
 		set = set.complement()
 	}

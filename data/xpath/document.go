@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	maxDepth       = 1000
-	maxEntityBytes = 1000 // of one declared entity, which bounds what a text can expand to
-	none           = -1
+	maxDepth     = 1000
+	maxExpansion = 64 << 20 // bytes that declared entities may add to a text
+	none         = -1
 )
 
 type nodeKind uint8
@@ -48,7 +48,7 @@ var entityDeclaration = regexp.MustCompile(`<!ENTITY\s+(\S+)\s+(?:"([^"]*)"|'([^
 // Parse replaces the document.
 func (d *Document) Parse(text []byte) error {
 	d.nodes = append(d.nodes[:0], node{parent: none})
-	b := builder{Document: d, entities: map[string]string{}}
+	b := builder{Document: d, entities: map[string]string{}, references: bytes.Count(text, []byte("&"))}
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.Entity = b.entities
 	// The text is characters already, whatever encoding it says that it once had.
@@ -75,6 +75,7 @@ type builder struct {
 	*Document
 	open, depth, roots int
 	entities           map[string]string
+	references         int    // how many times entities may be used
 	run                []byte // text and CDATA sections, which make one node
 }
 
@@ -113,7 +114,7 @@ func (b *builder) take(token xml.Token) error {
 		}
 	case xml.Directive:
 		for _, entity := range entityDeclaration.FindAllSubmatch(token, -1) {
-			if replacement := string(entity[2]) + string(entity[3]); len(replacement) <= maxEntityBytes {
+			if replacement := string(entity[2]) + string(entity[3]); len(replacement)*b.references <= maxExpansion {
 				b.entities[string(entity[1])] = replacement
 			}
 		}

@@ -18,25 +18,25 @@ var (
 )
 
 // leadingDate reads the date that text begins with.
-func leadingDate(text []byte) (int64, bool) {
+func leadingDate(text string) (int64, bool) {
 	const length = len("yyyy-MM-dd")
 	if len(text) == length || len(text) > length && text[length]-'0' > 9 {
-		if days, ok := value.ParseDate(text[:length]); ok {
+		if days, ok := value.ParseDate([]byte(text[:length])); ok {
 			return days, true
 		}
 	}
-	ts, ok := datePattern.Parse(string(text), nil)
+	ts, ok := datePattern.Parse(text, nil)
 	return value.DateOf(ts), ok && value.DateOf(ts) >= firstDay
 }
 
 // leadingTimestamp reads a whole timestamp, or else the midnight of leadingDate.
-func leadingTimestamp(text []byte) (wide.Int, bool) {
+func leadingTimestamp(text string) (wide.Int, bool) {
 	if len(text) == len("yyyy-MM-dd HH:mm:ss") {
-		if ts, ok := dateTimePattern.Parse(string(text), nil); ok {
+		if ts, ok := dateTimePattern.Parse(text, nil); ok {
 			return ts, value.DateOf(ts) >= firstDay
 		}
 	}
-	if ts, ok := value.ParseTimestamp(value.TrimBlanks(text)); ok {
+	if ts, ok := value.ParseTimestamp(value.TrimBlanks([]byte(text))); ok {
 		return ts, true
 	}
 	days, ok := leadingDate(text)

@@ -12,7 +12,7 @@ import "hs2d/function"
 var Functions = []*function.Function{
 	year, quarter, month, day, dayOfWeek, weekOfYear, hour, minute, second,
 	toDate, dateAdd, dateSub, dateDiff, addMonths, monthsBetween, lastDay, nextDay, trunc,
-	floorYear, floorQuarter, floorMonth, floorWeek, floorDay, floorHour, floorMinute, floorSecond,
+	floorYear, floorQuarter, floorMonth, floorWeek, floorDay, floorHour, floorMinute, floorSecond, tumblingWindow,
 	dateFormat, fromUnixTime, unixTimestamp, toUnixTimestamp, toEpochMilli, castFormat,
-	fromUTC, toUTC, currentDate, currentTimestamp,
+	fromUTC, toUTC, currentDate, currentTimestamp, hybridCalendar,
 }

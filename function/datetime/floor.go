@@ -6,6 +6,7 @@ import (
 	"hs2d/data/javatime"
 	"hs2d/data/types"
 	"hs2d/data/value"
+	"hs2d/data/vector"
 	"hs2d/data/wide"
 	"hs2d/function"
 	"hs2d/function/maths"
@@ -89,4 +90,31 @@ func toSeconds(step int64) func(wide.Int) (wide.Int, bool) {
 		_, past := value.FloorDiv(ts.Hi, step)
 		return wide.Int{Hi: ts.Hi - past}, true
 	}
+}
+
+var tumblingWindow = &function.Function{
+	Name: "tumbling_window", Class: function.GenericUDF + "GenericUDFTumbledWindow",
+	Usage: "tumbling_window(timestamp, length[, origin])",
+	Doc:   "Returns the start of the timestamp's window. Windows have the length, an interval of a millisecond or more, and count from the origin or 1970.",
+	Examples: []function.Example{{
+		SQL: "tumbling_window(timestamp '2021-08-19 13:47:29', interval '15' minute)", Want: "2021-08-19 13:45:00.0",
+	}},
+	Scalar: signature{
+		args: function.Takes(types.Timestamp, types.DayTime, types.Timestamp), optional: 1, result: types.Timestamp,
+		kernel: function.Stateless(function.EachRow(startOfWindow)),
+	}.bind,
+}
+
+func startOfWindow(args []*vector.Vector, i int, out *vector.Vector) error {
+	at, length, origin := milliseconds(args[0].Wides[i]), milliseconds(args[1].Wides[i]), int64(0)
+	if len(args) == 3 {
+		origin = milliseconds(args[2].Wides[i])
+	}
+	if length <= 0 {
+		out.SetNull(i)
+		return nil
+	}
+	_, past := value.FloorDiv(at-origin, length)
+	out.Wides[i] = value.Timestamp((at-past)/1000, (at-past)%1000*1e6)
+	return nil
 }

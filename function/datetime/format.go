@@ -4,7 +4,6 @@ import (
 	"hs2d/data/javatime"
 	"hs2d/data/sqlerr"
 	"hs2d/data/types"
-	"hs2d/data/value"
 	"hs2d/data/vector"
 	"hs2d/data/wide"
 	"hs2d/function"
@@ -134,10 +133,7 @@ func parseSeconds(p *javatime.Pattern, zone *javatime.Zone, args []*vector.Vecto
 }
 
 // wholeSeconds rounds towards 1970, as Hive does.
-func wholeSeconds(instant wide.Int) int64 {
-	millis, _ := milliseconds(instant)
-	return millis / 1000
-}
+func wholeSeconds(instant wide.Int) int64 { return milliseconds(instant) / 1000 }
 
 var toEpochMilli = &function.Function{
 	Name: "to_epoch_milli", Class: function.GenericUDF + "GenericUDFEpochMilli",
@@ -145,11 +141,11 @@ var toEpochMilli = &function.Function{
 	Doc:      "Counts the milliseconds from 1970 to an instant. A timestamp with no zone is taken to be in UTC.",
 	Examples: []function.Example{{SQL: "to_epoch_milli(timestamp '1970-01-01 00:00:01.5')", Want: "1500"}},
 	Scalar: function.Generic(
-		function.Overload{Args: function.Takes(types.Timestamp), Result: types.BigInt, Kernel: function.Unary(milliseconds)},
-		function.Overload{Args: function.Takes(types.TimestampLocal), Result: types.BigInt, Kernel: function.Unary(milliseconds)},
+		function.Overload{Args: function.Takes(types.Timestamp), Result: types.BigInt, Kernel: function.Unary(epochMilli)},
+		function.Overload{Args: function.Takes(types.TimestampLocal), Result: types.BigInt, Kernel: function.Unary(epochMilli)},
 	),
 }
 
-func milliseconds(ts wide.Int) (int64, bool) {
-	return ts.Hi*1000 + int64(ts.Lo)/(value.NanosPerSecond/1000), true
-}
+func epochMilli(ts wide.Int) (int64, bool) { return milliseconds(ts), true }
+
+func milliseconds(ts wide.Int) int64 { return ts.Hi*1000 + int64(ts.Lo)/1e6 }

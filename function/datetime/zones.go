@@ -66,3 +66,24 @@ var currentTimestamp = &function.Function{
 		return function.Constant(vector.OfWides(types.Timestamp, now(call.Context))), nil
 	}),
 }
+
+var hybridCalendar = &function.Function{
+	Name: "datetime_legacy_hybrid_calendar", Class: function.GenericUDF + "GenericUDFDatetimeLegacyHybridCalendar",
+	Usage:    "datetime_legacy_hybrid_calendar(date | timestamp)",
+	Doc:      "Returns the same day as the Julian calendar names it, if it is before 15 October 1582.",
+	Examples: []function.Example{{SQL: "datetime_legacy_hybrid_calendar(date '1582-10-14')", Want: "1582-10-04"}},
+	Scalar: function.Generic(
+		function.Overload{
+			Args: function.Takes(types.Date), Result: types.Date,
+			Kernel: function.Unary(func(days int64) (int64, bool) { return value.FromHybridDays(days), true }),
+		},
+		function.Overload{
+			Args: function.Takes(types.Timestamp), Result: types.Timestamp,
+			Kernel: function.Unary(func(ts wide.Int) (wide.Int, bool) {
+				days := value.DateOf(ts)
+				ts.Hi += (value.FromHybridDays(days) - days) * value.SecondsPerDay
+				return ts, true
+			}),
+		},
+	),
+}

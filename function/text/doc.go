@@ -14,6 +14,6 @@ var Functions = []*function.Function{
 	concat, concatWS, elt,
 	substr, substringIndex, trim, ltrim, rtrim,
 	lpad, rpad, repeat, space,
-	instr, locate, findInSet, field,
+	instr, locate, findInSet, field, inFile,
 	soundex, levenshtein, sentences,
 }
