@@ -112,7 +112,7 @@ type speller struct {
 	groups  int
 }
 
-func (s *speller) printf(format string, args ...any) { s.WriteString(fmt.Sprintf(format, args...)) }
+func (s *speller) printf(format string, args ...any) { s.Write(fmt.Appendf(nil, format, args...)) }
 
 func (s *speller) node(n *node) {
 	sign := "="

@@ -24,7 +24,7 @@ func (p *Pattern) CheckReadable() error {
 	case slices.Max(p.counts[year:]) > 1:
 		return errors.New("the pattern names a field twice")
 	case count(weekday, quarter, weekOfYear, weekOfMonth) > 0:
-		return errors.New("D, Q, W and WW can be written but not read")
+		return errors.New("the fields D, Q, W and WW can be written but not read")
 	case count(hour24) > 0 && count(hour12, halfDay) > 0, count(secondOfDay) > 0 && count(hour12, hour24, halfDay, minute, second) > 0:
 		return errors.New("the pattern gives the time of day in two ways")
 	case iso == 3 && civil == 0, iso == 0 && count(year) == 1 && count(month, day) == 2*(1-count(dayOfYear)):

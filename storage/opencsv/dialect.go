@@ -3,7 +3,10 @@ package opencsv
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
+	"math/bits"
+	"strings"
 	"unicode/utf8"
 
 	"hs2d/storage/format"
@@ -41,6 +44,23 @@ func begins(text, character []byte) bool {
 	return len(text) > 0 && text[0] == character[0] && (len(character) == 1 || bytes.HasPrefix(text, character))
 }
 
+// nextSpecial looks at eight bytes at a time.
+func (d *dialect) nextSpecial(record []byte, at int) int {
+	const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
+	separators, quotes, escapes := lowBits*uint64(d.separator[0]), lowBits*uint64(d.quote[0]), lowBits*uint64(d.escape[0])
+	zeros := func(word uint64) uint64 { return (word - lowBits) &^ word & highBits }
+	for ; at+8 <= len(record); at += 8 {
+		word := binary.LittleEndian.Uint64(record[at:])
+		if found := zeros(word^separators) | zeros(word^quotes) | zeros(word^escapes); found != 0 {
+			return at + bits.TrailingZeros64(found)/8
+		}
+	}
+	for at < len(record) && !d.special[record[at]] {
+		at++
+	}
+	return at
+}
+
 // ending tells how a field ended.
 type ending uint8
 
@@ -56,10 +76,7 @@ func (d *dialect) appendField(dst, record []byte, at int, quoted bool) (grown []
 	start, inField, opensField := len(dst), quoted, quoted
 	for {
 		plain := at
-		for at < len(record) && !d.special[record[at]] {
-			at++
-		}
-		if at > plain {
+		if at = d.nextSpecial(record, at); at > plain {
 			dst, inField = append(dst, record[plain:at]...), true
 		}
 		switch rest := record[at:]; {
@@ -116,11 +133,11 @@ func (d *dialect) appendInnerQuote(dst []byte, start int, before, after []byte) 
 // record on, so that a stray one, as in 5" pipe, spoils no other line.
 func (SerDe) Continuation(schema format.Schema) (func(line []byte, continued bool) bool, error) {
 	d, err := newDialect(schema)
-	if err != nil {
+	if err != nil || strings.EqualFold(schema.Properties["hs2d.csv.multiline"], "false") {
 		return nil, err
 	}
 	return func(line []byte, continued bool) bool {
-		if !bytes.Contains(line, d.quote) {
+		if quotes := bytes.Count(line, d.quote); quotes == 0 || !continued && quotes%2 == 0 && !bytes.Contains(line, d.escape) {
 			return continued
 		}
 		var buffer [256]byte
