@@ -8,6 +8,8 @@ var (
 		"Refuse to give a column a type that its old values do not convert to implicitly.")
 	CheckPartitionTypes = declare("hive.typecheck.on.insert", boolean, "true", Session,
 		"Convert the values of a PARTITION clause to the types of their keys.")
+	DecodePartitionName = declare("hive.decode.partition.name", boolean, "false", Session,
+		"Have SHOW PARTITIONS give names without their `%XX` escapes.")
 	DescribePartitionKeysApart = declare("hive.display.partition.cols.separately", boolean, "true", Session,
 		"Make DESCRIBE list the partition keys again under a heading.")
 	DefaultRCFileSerDe = declare("hive.default.rcfile.serde", text,

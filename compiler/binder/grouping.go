@@ -175,7 +175,7 @@ func (g *grouping) over(input plan.Node) (plan.Node, error) {
 	case g.correlated != nil:
 		return nil, sqlerr.NotInGroupBy.At(g.correlated.Pos(), "'%s'", g.correlated.Source())
 	case g.sets != nil:
-		return g.overSets(input), nil
+		return g.withGrandTotal(g.overSets(input))
 	}
 	return &plan.Aggregate{Input: input, Keys: g.keys, Calls: g.calls}, nil
 }

@@ -93,7 +93,7 @@ func bitsType(bits int) *types.Type {
 
 // overSets groups input by every set at once: each row is repeated for each set, with
 // NULL for the keys that it leaves out.
-func (g *grouping) overSets(input plan.Node) plan.Node {
+func (g *grouping) overSets(input plan.Node) *plan.Aggregate {
 	computed := newProjection(input)
 	expand := &plan.Expand{Input: computed.node, Rows: make([][]plan.Expr, len(g.sets))}
 	addColumn := func(name string, value func(set int) plan.Expr) *plan.Column {

@@ -2,10 +2,12 @@ package show
 
 import (
 	"context"
+	"slices"
 
 	"hs2d/compiler/ast"
 	"hs2d/compiler/binder"
 	"hs2d/compiler/clause"
+	"hs2d/conf"
 	"hs2d/data/catalog"
 	"hs2d/data/sqlerr"
 	"hs2d/plan"
@@ -26,10 +28,16 @@ func listPartitions(ctx context.Context, env *plan.Env, s *ast.ShowPartitions) (
 		return nil, err
 	}
 	names, err := spec.Names(ctx, env)
-	if err != nil || len(names) == 0 || s.Where == nil && s.OrderBy == nil && s.Limit == nil {
-		return lines(partitionColumn, names), err
+	shown := slices.Clone(names)
+	if conf.DecodePartitionName.Get(env.Settings) {
+		for i, name := range names {
+			shown[i] = catalog.UnescapePathName(name)
+		}
 	}
-	source, err := partitionRows(table, names)
+	if err != nil || len(names) == 0 || s.Where == nil && s.OrderBy == nil && s.Limit == nil {
+		return lines(partitionColumn, shown), err
+	}
+	source, err := partitionRows(table, names, shown)
 	if err != nil {
 		return nil, err
 	}
@@ -41,15 +49,15 @@ func listPartitions(ctx context.Context, env *plan.Env, s *ast.ShowPartitions) (
 // nameColumn cannot clash with a partition key, whose name has no colon.
 const nameColumn = ":name"
 
-// partitionRows returns a VALUES table of each partition's name and typed keys.
-func partitionRows(table *catalog.Table, names []string) (ast.TableExpr, error) {
+// partitionRows returns a VALUES table of each partition's name as shown, and its typed keys.
+func partitionRows(table *catalog.Table, names, shown []string) (ast.TableExpr, error) {
 	rows := &ast.Values{}
-	for _, name := range names {
+	for n, name := range names {
 		_, values, err := catalog.ParsePartitionName(name)
 		if err != nil {
 			return nil, err
 		}
-		row := []ast.Expr{&ast.Literal{Kind: ast.StringLiteral, Value: name}}
+		row := []ast.Expr{&ast.Literal{Kind: ast.StringLiteral, Value: shown[n]}}
 		for i, value := range values {
 			literal := &ast.Literal{Kind: ast.StringLiteral, Value: value}
 			if value == catalog.DefaultPartition {
