@@ -50,7 +50,7 @@ func (v *Vector) Append(src *Vector) { v.AppendRange(src, 0, src.Len) }
 
 // AppendRange adds rows from to to of src.
 func (v *Vector) AppendRange(src *Vector, from, to int) {
-	first := v.Grow(to - from)
+	first := v.grow(to-from, false)
 	switch v.Type.Layout() {
 	case types.Bools:
 		copy(v.Bools[first:], src.Bools[from:to])
@@ -75,7 +75,7 @@ func (v *Vector) AppendRange(src *Vector, from, to int) {
 
 // AppendRows adds the given rows of src.
 func (v *Vector) AppendRows(src *Vector, rows []int32) {
-	first := v.Grow(len(rows))
+	first := v.grow(len(rows), false)
 	switch v.Type.Layout() {
 	case types.Bools:
 		gather(v.Bools[first:], src.Bools, rows)
@@ -142,11 +142,14 @@ func Concat(t *types.Type, parts []*Vector) *Vector {
 	rows, bytes := 0, 0
 	for _, part := range parts {
 		rows += part.Len
-		for i := 0; t.Layout() == types.Strings && i < part.Len; i++ {
-			bytes += len(part.BytesAt(i))
+		if t.Layout() == types.Strings {
+			for _, span := range part.Flat(nil).Spans {
+				bytes += int(span.Len)
+			}
 		}
 	}
-	v := New(t, rows)
+	v := &Vector{Type: t}
+	v.resize(rows)
 	v.Reset(0)
 	v.Bytes = slices.Grow(v.Bytes, bytes)
 	for _, part := range parts {

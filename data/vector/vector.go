@@ -113,19 +113,24 @@ func (v *Vector) ResetCoded(dict *Vector, n int) {
 }
 
 // Grow adds n rows of zero values to a flat vector, and returns the first one's number.
-func (v *Vector) Grow(n int) int {
+func (v *Vector) Grow(n int) int { return v.grow(n, true) }
+
+// grow is Grow, which may leave old values in the new rows of a caller that sets them all.
+func (v *Vector) grow(n int, zero bool) int {
 	first := v.Len
 	v.Len += n
 	switch v.Type.Layout() {
 	case types.Bools:
-		v.Bools = Extended(v.Bools, n)
+		v.Bools = extended(v.Bools, n, zero)
 	case types.Ints:
-		v.Ints = Extended(v.Ints, n)
+		v.Ints = extended(v.Ints, n, zero)
 	case types.Floats:
-		v.Floats = Extended(v.Floats, n)
+		v.Floats = extended(v.Floats, n, zero)
 	case types.Wides:
-		v.Wides = Extended(v.Wides, n)
-	case types.Strings, types.Lists:
+		v.Wides = extended(v.Wides, n, zero)
+	case types.Strings:
+		v.Spans = extended(v.Spans, n, zero)
+	case types.Lists:
 		v.Spans = Extended(v.Spans, n)
 	case types.Structs:
 		for _, child := range v.Children {
@@ -150,15 +155,18 @@ func Sized[T any](s []T, n int) []T {
 }
 
 // Extended returns s with n more zero elements. It doubles s when it must move it.
-func Extended[T any](s []T, n int) []T {
+func Extended[T any](s []T, n int) []T { return extended(s, n, true) }
+
+func extended[T any](s []T, n int, zero bool) []T {
 	old := len(s)
 	if old+n > cap(s) {
 		grown := make([]T, old+n, max(old+n, 2*old))
 		copy(grown, s)
 		return grown
 	}
-	s = s[:old+n]
-	clear(s[old:])
+	if s = s[:old+n]; zero {
+		clear(s[old:])
+	}
 	return s
 }
 
