@@ -18,3 +18,7 @@ var WriterSettings = []*Declaration{
 	declare("parquet.compression", oneOf("uncompressed", "none", "snappy", "gzip", "zstd", "lz4", "lz4_raw", "brotli"), "snappy", Session,
 		"Codec of the Parquet files that a statement writes.").Declaration,
 }
+
+// Declared so that a script that relies on another delimiter fails, and does not misread its files.
+var _ = declare("textinputformat.record.delimiter", oneOf("", `\n`, `\r\n`), "", Session,
+	"Only line breaks are supported.")

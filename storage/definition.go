@@ -19,9 +19,12 @@ func Columns(table *catalog.Table) ([]catalog.Column, error) {
 		return avro.Columns(schema)
 	}
 	columns := slices.Clone(table.Storage.Columns)
-	if strings.HasSuffix(table.Storage.SerDe, ".OpenCSVSerde") {
-		for i := range columns {
+	for i := range columns {
+		switch serde := table.Storage.SerDe; {
+		case strings.HasSuffix(serde, ".OpenCSVSerde"):
 			columns[i].Type = types.String
+		case serde != parquetSerDe: // the only one of Hive's that keeps the case of fields
+			columns[i].Type = columns[i].Type.WithLowerCaseNames()
 		}
 	}
 	return columns, nil

@@ -298,7 +298,7 @@ func (p *parser) caseExpr(span ast.Span) ast.Expr {
 func (p *parser) cast(span ast.Span) ast.Expr {
 	node := &ast.Cast{Value: p.expr()}
 	p.expect("as")
-	node.Type = p.dataType()
+	node.Type = p.dataType().WithLowerCaseNames()
 	if p.accept("format") {
 		node.Format = p.stringLiteral(p.start(), ast.StringLiteral)
 	}

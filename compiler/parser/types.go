@@ -2,6 +2,7 @@ package parser
 
 import (
 	"math"
+	"strings"
 
 	"hs2d/data/types"
 )
@@ -48,7 +49,11 @@ func (p *parser) complexType(kind string, child func() *types.Type) *types.Type 
 	}
 	var names []string
 	fields := list(p, func() *types.Type {
-		names = append(names, p.anyWord().Name)
+		name := p.anyWord()
+		if written := strings.Trim(name.Text, "`"); strings.EqualFold(written, name.Name) {
+			name.Name = written // a Parquet table keeps the case
+		}
+		names = append(names, name.Name)
 		p.expect(":")
 		field := child()
 		p.textAfter("comment") // Hive keeps none either

@@ -128,6 +128,21 @@ func (t *Type) Equal(other *Type) bool {
 		slices.Equal(t.Names, other.Names) && slices.EqualFunc(t.Children, other.Children, (*Type).Equal)
 }
 
+// WithLowerCaseNames returns t with the fields of all its structs named in lower case.
+func (t *Type) WithLowerCaseNames() *Type {
+	if !t.IsComplex() {
+		return t
+	}
+	lowered := &Type{Kind: t.Kind}
+	for _, child := range t.Children {
+		lowered.Children = append(lowered.Children, child.WithLowerCaseNames())
+	}
+	for _, name := range t.Names {
+		lowered.Names = append(lowered.Names, strings.ToLower(name))
+	}
+	return lowered
+}
+
 // String spells t as the metastore and DESCRIBE do. Parse reads it back.
 func (t *Type) String() string {
 	switch {

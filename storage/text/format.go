@@ -43,6 +43,9 @@ type settings struct {
 }
 
 func (f Format) settings(schema format.Schema) (s settings, err error) {
+	if delimiter, ok := schema.Properties[recordDelimiter]; ok && delimiter != "\n" && delimiter != "\r\n" {
+		return s, fmt.Errorf("%s is not supported: records must be lines", recordDelimiter)
+	}
 	if s.header, err = lineCount(schema, "skip.header.line.count"); err != nil {
 		return s, err
 	}
@@ -58,7 +61,10 @@ func (f Format) settings(schema format.Schema) (s settings, err error) {
 	return s, err
 }
 
-const maxSkippedLines = 1 << 20
+const (
+	recordDelimiter = "textinputformat.record.delimiter"
+	maxSkippedLines = 1 << 20
+)
 
 func lineCount(schema format.Schema, property string) (int, error) {
 	text, ok := schema.Properties[property]
