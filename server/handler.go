@@ -10,13 +10,11 @@ import (
 	"strconv"
 
 	"hs2d/conf"
+	"hs2d/function/environment"
 	"hs2d/session"
 	"hs2d/session/result"
 	"hs2d/thriftgen/tcli"
 )
-
-// hiveVersion is the Hive whose answers hs2d gives. Drivers choose features by it.
-const hiveVersion = "2.3.9"
 
 // handler answers the calls of one binary connection or one HTTP request, one at a time.
 // Its methods report failure in the reply's status and never as a Go error.
@@ -133,7 +131,7 @@ func (h *handler) GetInfo(_ context.Context, request *tcli.InfoRequest) (*tcli.I
 	case tcli.InfoKind_DBMS_NAME:
 		value.Text = new("Apache Hive")
 	case tcli.InfoKind_DBMS_VERSION:
-		value.Text = new(hiveVersion)
+		value.Text = new(environment.HiveVersion) // drivers choose features by it
 	case tcli.InfoKind_USER_NAME:
 		value.Text = &s.User
 	case tcli.InfoKind_SEARCH_PATTERN_ESCAPE:

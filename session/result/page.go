@@ -98,7 +98,7 @@ func appendCells(p []byte, v *vector.Vector, zone *time.Location, limit int) []b
 // widen makes a float the double with the same digits, so that 1.1 stays 1.1.
 func widen(f float64) float64 {
 	var digits [24]byte
-	wide, _ := strconv.ParseFloat(string(strconv.AppendFloat(digits[:0], f, 'e', -1, 32)), 64)
+	wide, _ := strconv.ParseFloat(string(value.AppendFloat(digits[:0], f, 32)), 64)
 	return wide
 }
 
