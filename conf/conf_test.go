@@ -145,7 +145,8 @@ func TestTypedValues(t *testing.T) {
 }
 
 func TestExpansionIsBounded(t *testing.T) {
-	_, err := conf.Expand("${a}", func(string) (string, bool) { return strings.Repeat("x", 1<<20) + "${a}${a}", true })
+	megabyte := strings.Repeat("x", 1<<20)
+	_, err := conf.Expand(strings.Repeat("${a}", 65), func(string) (string, bool) { return megabyte, true })
 	if err == nil || !strings.Contains(err.Error(), "64 MiB") {
 		t.Errorf("got %v", err)
 	}
