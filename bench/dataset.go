@@ -57,6 +57,25 @@ func openDataset(ctx context.Context, o *options, suite string) (*dataset, error
 	return d, os.WriteFile(path, manifest, 0o644)
 }
 
+// prepare has hs2d write the tables as ORC with Snappy, if that is the format and it has not yet.
+func (d *dataset) prepare(ctx context.Context, o *options, format string) error {
+	done := filepath.Join(d.home, format, "done")
+	if _, err := os.Stat(done); format != "orc" || err == nil {
+		return nil
+	}
+	return o.hs2dWith("hs2d", "hive.exec.orc.default.compress=snappy").use(ctx, func(e engine) error {
+		err := e.attach(d, "parquet")
+		for i := 0; i < len(d.Tables) && err == nil; i++ {
+			t := d.Tables[i]
+			_, err = e.run(fmt.Sprintf("insert overwrite directory %q stored as orc select * from %s", "file:"+d.folder(format, t), t.Name), false)
+		}
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(done, nil, 0o644)
+	})
+}
+
 var (
 	generators  = map[string]string{"tpch": "dbgen", "tpcds": "dsdgen"}
 	copyOptions = map[string]string{"parquet": "format parquet", "text": `format csv, delimiter '|', header false, quote '~', nullstr '\N'`}

@@ -63,7 +63,13 @@ func (d *duckDB) runNative(sql string) (answer, error) {
 func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 func (d *duckDB) attach(data *dataset, format string) error {
-	script := "set default_null_order = 'nulls_first_on_asc_last_on_desc'" // as in Hive
+	script := `set default_null_order = 'nulls_first_on_asc_last_on_desc';
+		create macro explode(list) as unnest(list);
+		create macro get_json_object(text, path) as json_extract_string(text, path);
+		create macro date_format(day, pattern) as strftime(day, replace(replace(replace(pattern, 'yyyy', '%Y'), 'MM', '%m'), 'dd', '%d'))`
+	if format == "orc" {
+		format = "parquet" // DuckDB cannot read ORC
+	}
 	for _, t := range data.Tables {
 		file := quoted(filepath.Join(data.folder(format, t), fileName))
 		source := "read_parquet(" + file + ")"

@@ -30,8 +30,11 @@ var races = []struct {
 	{"startup", raceStartup},
 	{"small", raceSmallStatements},
 	{"fetch", raceFetch},
-	{"tpch", func(ctx context.Context, o *options) ([]*report, error) { return raceTPC(ctx, o, "tpch") }},
-	{"tpcds", func(ctx context.Context, o *options) ([]*report, error) { return raceTPC(ctx, o, "tpcds") }},
+	{"write", raceWrites},
+	{"crowd", raceCrowd},
+	{"tpch", raceQueries("tpch", "tpch", nil)},
+	{"tpcds", raceQueries("tpcds", "tpcds", nil)},
+	{"other", raceQueries("other queries", "tpch", otherQueries())},
 }
 
 func main() {
@@ -88,7 +91,7 @@ func parseFlags() (o *options, chosen []string, err error) {
 	flag.StringVar(&o.spark, "spark", "", "Spark's home `folder`, to race its Thrift Server too")
 	flag.StringVar(&o.data, "data", filepath.Join(cache, "hs2d-bench"), "the `folder` that keeps generated data")
 	flag.StringVar(&o.scale, "scale", "1", "the TPC scale `factor`")
-	flag.StringVar(&o.only, "queries", "", "only these TPC query `numbers`, with commas")
+	flag.StringVar(&o.only, "queries", "", "only the queries with these `names`, with commas")
 	flag.IntVar(&o.runs, "runs", 3, "how often each query runs; the best time counts")
 	formats := flag.String("formats", "parquet,text", "the file `formats` of the TPC tables")
 	var names []string
@@ -108,7 +111,7 @@ func parseFlags() (o *options, chosen []string, err error) {
 	o.formats = strings.Split(*formats, ",")
 	for _, format := range o.formats {
 		if storageClauses[format] == "" {
-			return nil, nil, fmt.Errorf("-formats takes parquet and text, not %q", format)
+			return nil, nil, fmt.Errorf("-formats takes parquet, orc and text, not %q", format)
 		}
 	}
 	if o.runs < 1 {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,20 +11,45 @@ import (
 	"time"
 )
 
-// raceTPC runs a suite's queries over each format, with and without hs2d's column cache.
-func raceTPC(ctx context.Context, o *options, suite string) (reports []*report, err error) {
-	d, err := openDataset(ctx, o, suite)
-	if err != nil {
-		return nil, err
+//go:embed other.sql
+var otherScript string
+
+// otherQueries returns the queries of other.sql, each of which follows a comment that names it.
+func otherQueries() (queries []query) {
+	for _, part := range strings.Split(otherScript, "\n-- ")[1:] {
+		name, sql, _ := strings.Cut(part, "\n")
+		queries = append(queries, query{Name: name, SQL: strings.TrimRight(sql, ";\n")})
 	}
+	return queries
+}
+
+// raceQueries runs queries on a suite's tables, or its own queries if there are none.
+func raceQueries(title, suite string, queries []query) func(context.Context, *options) ([]*report, error) {
+	return func(ctx context.Context, o *options) ([]*report, error) {
+		d, err := openDataset(ctx, o, suite)
+		if err != nil {
+			return nil, err
+		}
+		if queries != nil {
+			d.Queries = queries
+		}
+		return raceFormats(ctx, o, title, d)
+	}
+}
+
+// raceFormats runs a data set's queries over each format, with and without hs2d's column cache.
+func raceFormats(ctx context.Context, o *options, title string, d *dataset) (reports []*report, err error) {
 	queries := slices.DeleteFunc(d.Queries, func(q query) bool { return o.only != "" && !slices.Contains(strings.Split(o.only, ","), q.Name) })
 	if len(queries) == 0 {
-		return nil, fmt.Errorf("no query is numbered %s", o.only)
+		return nil, fmt.Errorf("no query is named %s", o.only)
 	}
 	// DuckDB goes first, and its answers are the right ones.
 	field := append([]contestant{duckDBIn(o.duckdb), o.hs2dWith("hs2d uncached", "hs2d.cache.size=0")}, o.servers()...)
 	for _, format := range o.formats {
-		r := &report{title: fmt.Sprintf("%s, scale %s, %s: best of %d", suite, o.scale, format, o.runs), summed: true}
+		r := &report{title: fmt.Sprintf("%s, scale %s, %s: best of %d", title, o.scale, format, o.runs), summed: true}
+		if err := d.prepare(ctx, o, format); err != nil {
+			return nil, err
+		}
 		right := make(map[string][]row)
 		err := r.race(ctx, field, func(e engine, record recorder) error {
 			if err := e.attach(d, format); err != nil {
@@ -125,7 +151,9 @@ func raceSmallStatements(ctx context.Context, o *options) ([]*report, error) {
 			})
 			record(q.Name, times[smallRuns/2], err)
 		}
-		return nil
+		resident, err := e.(*server).residentBytes()
+		r.noteSize("resident memory afterwards", resident)
+		return err
 	})
 }
 

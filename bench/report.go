@@ -16,6 +16,8 @@ type report struct {
 	summed  bool // whether the tasks' total means anything
 	tasks   []string
 	entries []*entry
+	// sizes are the names of what is measured in bytes.
+	sizes []string
 }
 
 // entry has a contestant's outcome for each task.
@@ -23,6 +25,7 @@ type entry struct {
 	contestant
 	times    []time.Duration
 	failures []error
+	bytes    []int64 // for each of the report's sizes
 }
 
 // recorder notes the outcome of the next task.
@@ -37,6 +40,15 @@ func (r *report) enter(c contestant) recorder {
 		}
 		e.times, e.failures = append(e.times, elapsed), append(e.failures, failure)
 	}
+}
+
+// noteSize notes the next size for the contestant that is at work.
+func (r *report) noteSize(name string, bytes int64) {
+	e := r.entries[len(r.entries)-1]
+	if len(e.bytes) == len(r.sizes) {
+		r.sizes = append(r.sizes, name)
+	}
+	e.bytes = append(e.bytes, bytes)
 }
 
 // race has each contestant do the work in turn.
@@ -83,6 +95,12 @@ func (r *report) String() string {
 	}
 	if r.summed {
 		tasksLine("total", 0, len(r.tasks))
+	}
+	for i, name := range r.sizes {
+		line(name+", MiB", func(e *entry) string { return fmt.Sprintf("%.1f", float64(e.bytes[i])/(1<<20)) },
+			func(ours, peer *entry) string {
+				return fmt.Sprintf("%.2fx", float64(peer.bytes[i])/float64(ours.bytes[i]))
+			})
 	}
 	_ = table.Flush()
 	for _, e := range r.entries {

@@ -120,7 +120,27 @@ func (s *server) awaitConnection(address *net.TCPAddr) (net.Conn, error) {
 	}
 }
 
-var storageClauses = map[string]string{"parquet": "stored as parquet", "text": "row format delimited fields terminated by '|' stored as textfile"}
+var storageClauses = map[string]string{
+	"parquet": "stored as parquet", "orc": "stored as orc", "text": "row format delimited fields terminated by '|' stored as textfile",
+}
+
+func (s *server) residentBytes() (int64, error) {
+	output, err := exec.CommandContext(s.ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(s.process.Pid)).Output()
+	if err != nil {
+		return 0, err
+	}
+	kibibytes, err := strconv.ParseInt(strings.TrimSpace(string(output)), 10, 64)
+	return kibibytes << 10, err
+}
+
+// newClient opens another session. The caller closes its connection.
+func (s *server) newClient() (*client, error) {
+	connection, err := net.Dial("tcp", s.connection.RemoteAddr().String())
+	if err != nil {
+		return nil, err
+	}
+	return openSession(s.ctx, connection)
+}
 
 func (s *server) attach(d *dataset, format string) error {
 	hiveTypes := strings.NewReplacer("VARCHAR", "STRING", "INTEGER", "INT")
