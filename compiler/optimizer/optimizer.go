@@ -41,6 +41,8 @@ var passes = []pass{
 	{"gather_statistics", (*optimizer).gatherStatistics},
 	{"order_joins", func(o *optimizer) { o.rewrite(o.orderJoins) }},
 	{"cascade_grouping_sets", func(o *optimizer) { eachNode(o.cascadeGroupingSets)(o) }},
+	{"remove_constant_keys", eachNode(removeConstantKeys)},
+	{"prune_columns", (*optimizer).pruneColumns},
 	{"aggregate_early", func(o *optimizer) { eachNode(o.aggregateEarly)(o) }},
 	{"push_limits", eachNode(pushLimits)},
 	{"share_common_exprs", eachNode(shareCommonExprs)},

@@ -92,7 +92,9 @@ func (t *Interner) grow() {
 }
 
 // Size returns the bytes in use.
-func (t *Interner) Size() int64 { return t.Values.Size() + 8*int64(len(t.slots)) + 4*int64(cap(t.salts)) }
+func (t *Interner) Size() int64 {
+	return t.Values.Size() + 8*int64(len(t.slots)) + 4*int64(cap(t.salts))
+}
 
 // appendValue spells row i so that values have the same bytes if they compare equal.
 func appendValue(buf []byte, v *vector.Vector, i int) []byte {
