@@ -45,6 +45,8 @@ type Aggregate struct {
 	Input Node
 	Keys  []Assignment
 	Calls []AggregateCall
+	// Dependent has the positions of keys that probably follow from the others. It is only a hint.
+	Dependent []int
 }
 
 // AggregateCall is one aggregate function of an Aggregate.

@@ -37,6 +37,8 @@ type columnEstimate struct {
 	// at most survivors are left. Its columns have no more combinations than that.
 	origin                plan.Node
 	population, survivors float64
+	// identifies says that no two rows of the origin seem to have the same value.
+	identifies bool
 	// runs, if not 0, counts the origin's rows in which the value changed. The lines of one
 	// order lie together, so its buyer and day have no more combinations than both have runs.
 	runs float64
@@ -69,7 +71,7 @@ func (e *estimate) expr(expr plan.Expr) columnEstimate {
 		}
 	})
 	if !isColumn(expr) {
-		result.bounded, result.filterable = false, false
+		result.bounded, result.filterable, result.identifies = false, false, false
 	}
 	return result
 }
@@ -246,6 +248,7 @@ func (o *optimizer) estimateUnion(output []*plan.Column, inputs []*estimate, val
 		}
 		merged := inputs[0].expr(values[0][i])
 		merged.column, merged.population, merged.survivors, merged.runs = column, result.rows, result.rows, 0
+		merged.identifies = false
 		for b, input := range inputs[1:] {
 			c := input.expr(values[b+1][i])
 			merged.domain, merged.distinct = max(merged.domain, c.domain), max(merged.distinct, c.distinct)

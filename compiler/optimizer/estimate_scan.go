@@ -79,7 +79,7 @@ func (o *optimizer) estimateScan(scan *plan.Scan) *estimate {
 		if d := o.described[column]; d != nil {
 			result.columns = append(result.columns, columnEstimate{
 				column: column, domain: d.Distinct, distinct: d.Distinct, bounded: d.Bounded, low: d.Low, high: d.High,
-				origin: scan, population: rows, survivors: rows, runs: d.Runs, filterable: true,
+				origin: scan, population: rows, survivors: rows, runs: d.Runs, identifies: d.Unique, filterable: true,
 			})
 		}
 	}

@@ -47,6 +47,7 @@ var passes = []pass{
 	{"push_limits", eachNode(pushLimits)},
 	{"share_common_exprs", eachNode(shareCommonExprs)},
 	{required, eachNode(extractJoinKeys)},
+	{"mark_dependent_keys", func(o *optimizer) { eachNode(o.markDependentKeys)(o) }},
 }
 
 // Optimize rewrites the plans of one statement into plans that the runtime can run,

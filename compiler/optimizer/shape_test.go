@@ -124,6 +124,9 @@ func (s shaper) shape(n plan.Node) string {
 		if len(n.Keys) > 0 {
 			details = append(details, "by "+plan.FormatList(plan.ExprsOf(n.Keys)))
 		}
+		if n.Dependent != nil {
+			details = append(details, fmt.Sprint("dependent ", n.Dependent))
+		}
 	case *plan.Join:
 		name, details = n.Kind.String(), joinDetails(n)
 	}

@@ -59,7 +59,7 @@ func (p *profile) add(v *vector.Vector, sampled []int32) {
 // column describes a column of the given length.
 func (p *profile) column(rows float64) *Column {
 	share := min(1, float64(p.rows)/rows)
-	c := &Column{Runs: max(1, float64(p.runs)/share), Sample: p.sample, Codes: p.codes}
+	c := &Column{Unique: p.values.Len() == p.rows, Runs: max(1, float64(p.runs)/share), Sample: p.sample, Codes: p.codes}
 	c.Distinct = extrapolate(float64(p.values.Len()), c.Runs, share)
 	if p.low <= p.high {
 		c.Bounded, c.Low, c.High = true, float64(p.low), float64(p.high)

@@ -38,6 +38,8 @@ type inspected struct {
 type Column struct {
 	// Distinct estimates the number of different values. It is at least 1.
 	Distinct float64
+	// Unique says that no value was seen twice.
+	Unique bool
 	// Runs estimates the rows whose value differs from the one before.
 	Runs float64
 	// Bounded says that the column has the Ints layout, and that the values seen lie
@@ -148,6 +150,6 @@ func (t *Table) describeKey(key int) *Column {
 	p := newProfile(values.Type)
 	p.add(values, nil)
 	column := p.column(float64(values.Len))
-	column.Sample = nil
+	column.Sample, column.Unique = nil, false
 	return column
 }

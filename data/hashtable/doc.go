@@ -7,6 +7,8 @@
 // small and is the whole key of a hash table if not. Only wider keys are compared
 // column by column. Ranges come from the data seen, never from statistics.
 //
-// An IntSet does the same for one integer column that is known in advance, in a bit
+// A Grouper is a Table that does not hash the keys that depend on others.
+//
+// An IntSet numbers the values of one integer column that is known in advance, in a bit
 // for each value of its range. A Bloom filter covers what an IntSet cannot.
 package hashtable

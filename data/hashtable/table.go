@@ -90,10 +90,10 @@ func (t *Table) Keys(ids []int32) []*vector.Vector {
 	return keys
 }
 
-// Hashes returns a hash of each key. Tables of the same types agree on them.
-func (t *Table) Hashes() []uint64 {
+// hashes returns a hash of the first columns of each key. Tables of the same types agree on them.
+func (t *Table) hashes(columns int) []uint64 {
 	hashes := make([]uint64, t.count)
-	for c := range t.columns {
+	for c := range columns {
 		words := t.columns[c].words
 		if interner := t.columns[c].interner; interner != nil && interner.Values.Len > 0 {
 			salts := &vector.Vector{Nulls: words.Nulls, Ints: make([]int64, t.count)}

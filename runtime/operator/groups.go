@@ -11,7 +11,7 @@ import (
 // groups is a table of keys, and the state of each aggregate call for each key.
 type groups struct {
 	node         *plan.Aggregate
-	table        *hashtable.Table
+	table        *hashtable.Grouper
 	accumulators []function.Accumulator
 	ids          []int32
 }
@@ -19,7 +19,7 @@ type groups struct {
 func keyTypes(node *plan.Aggregate) []*types.Type { return plan.TypesOf(plan.Assigned(node.Keys)) }
 
 func newGroups(node *plan.Aggregate) *groups {
-	g := &groups{node: node, table: hashtable.New(keyTypes(node))}
+	g := &groups{node: node, table: hashtable.NewGrouper(keyTypes(node), node.Dependent)}
 	for _, call := range node.Calls {
 		g.accumulators = append(g.accumulators, call.Function.NewAccumulator())
 	}
@@ -52,7 +52,7 @@ func (g *groups) find(keys []*vector.Vector, n int) []int32 {
 	if len(keys) == 0 && g.table.Len() == 1 {
 		return g.ids // all zero, since nothing else was ever written
 	}
-	if len(g.table.Insert(keys, g.ids)) > 0 {
+	if g.table.Insert(keys, g.ids) {
 		g.resize()
 	}
 	return g.ids
