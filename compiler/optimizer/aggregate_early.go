@@ -36,6 +36,10 @@ func (o *optimizer) aggregateEarly(n plan.Node) plan.Node {
 		final.Filter = plan.Conjoin(after)
 		late.Calls = append(late.Calls, final)
 	}
+	if o.enabled(orderRule) {
+		// The groups may now be the smaller side.
+		late.Input = o.reorder(late.Input, func(input plan.Node) plan.Node { return input })
+	}
 	return late
 }
 
@@ -50,7 +54,7 @@ func (o *optimizer) bestEarlyGrouping(aggregate *plan.Aggregate) (best []*plan.J
 	above := o.estimate(aggregate.Input).rows * (probeCost(o.estimate(aggregate).rows) + keyCost(aggregate.Keys))
 	var path []*plan.Join
 	passing, bestGain := 1.0, 0.0
-	for join, ok := aggregate.Input.(*plan.Join); ok && keepsLeftColumns(join); join, ok = join.Left.(*plan.Join) {
+	for join, ok := aggregate.Input.(*plan.Join); ok && followsLeftRows(join); join, ok = join.Left.(*plan.Join) {
 		available := setOf(join.Left.Columns())
 		if !every(arguments, available.covers) {
 			break
@@ -82,11 +86,6 @@ func (o *optimizer) bestEarlyGrouping(aggregate *plan.Aggregate) (best []*plan.J
 		}
 	}
 	return best, bestKeys
-}
-
-// keepsLeftColumns reports whether each row of a join comes from one left row.
-func keepsLeftColumns(join *plan.Join) bool {
-	return (join.Kind == plan.InnerJoin || join.Kind == plan.LeftJoin || onceForEachLeftRow(join.Kind)) && !anyExpr(join, plan.Volatile)
 }
 
 // splittable reports whether a call may be computed from partial results, in any order.

@@ -20,7 +20,7 @@ func width(columns []*plan.Column) float64 {
 	total := len(columns)
 	for _, column := range columns {
 		if !isNarrow(column) {
-			total++
+			total += 3
 		}
 	}
 	return float64(total)

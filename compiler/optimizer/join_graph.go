@@ -57,7 +57,7 @@ type predicate struct {
 // reorderable reports whether a join may change places with those around it. The rows of
 // a sorted subquery stay in order through joins that merely test or extend them.
 func reorderable(join *plan.Join) bool {
-	return join.Kind != plan.FullJoin && !anyExpr(join, plan.Volatile) && !keepsSort(join)
+	return followsLeftRows(join) && !keepsSort(join)
 }
 
 func keepsSort(join *plan.Join) bool {

@@ -8,6 +8,8 @@ import (
 	"hs2d/plan"
 )
 
+const orderRule = "order_joins"
+
 // maxExhaustive is the most trees whose every order is tried.
 const maxExhaustive = 10
 
@@ -16,17 +18,23 @@ func (o *optimizer) orderJoins(n plan.Node) plan.Node {
 	if o.ctx.Err() != nil {
 		return n
 	}
-	free := conf.AutoConvertJoin.Get(o.env.Settings)
-	if _, _, ok := joinUnderFilter(n); !ok {
-		n = mapInputs(n, o.orderJoins)
-		if join, ok := n.(*plan.Join); ok && join.Kind == plan.FullJoin && free && o.buildsTooMuch(join) {
-			return mirrored(join)
-		}
-		return n
+	if _, _, ok := joinUnderFilter(n); ok {
+		return o.reorder(n, o.orderJoins)
 	}
-	g := o.newJoinGraph(n, o.orderJoins)
+	n = mapInputs(n, o.orderJoins)
+	if join, ok := n.(*plan.Join); ok && join.Kind == plan.FullJoin && o.mayChooseSides() && o.buildsTooMuch(join) {
+		return mirrored(join)
+	}
+	return n
+}
+
+func (o *optimizer) mayChooseSides() bool { return conf.AutoConvertJoin.Get(o.env.Settings) }
+
+// reorder orders the joins at the top of a tree, after applying optimize to their inputs.
+func (o *optimizer) reorder(n plan.Node, optimize func(plan.Node) plan.Node) plan.Node {
+	g := o.newJoinGraph(n, optimize)
 	tree := g.writtenOrder()
-	if free && !o.negligible(tree.cost()) {
+	if o.mayChooseSides() && !o.negligible(tree.cost()) {
 		if cheapest := g.cheapestOrder(); cheapest.cost() < tree.cost() {
 			tree = cheapest
 		}

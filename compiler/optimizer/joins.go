@@ -40,6 +40,11 @@ func onceForEachLeftRow(kind plan.JoinKind) bool {
 	return kind == plan.SemiJoin || kind == plan.AntiJoin || kind == plan.MarkJoin || kind == plan.SingleJoin
 }
 
+// followsLeftRows reports whether each row of a join comes from one left row, and from that alone.
+func followsLeftRows(join *plan.Join) bool {
+	return (join.Kind == plan.InnerJoin || join.Kind == plan.LeftJoin || onceForEachLeftRow(join.Kind)) && !anyExpr(join, plan.Volatile)
+}
+
 // onlyMatches reports whether a join drops the rows of both sides that have no match.
 func onlyMatches(kind plan.JoinKind) bool {
 	return kind == plan.InnerJoin || kind == plan.SemiJoin || kind == plan.RightSemiJoin

@@ -39,7 +39,7 @@ var passes = []pass{
 	{"fuse_aggregates", func(o *optimizer) { o.rewrite(o.fuseAggregates) }},
 	{"share_repeated", (*optimizer).shareRepeated},
 	{"gather_statistics", (*optimizer).gatherStatistics},
-	{"order_joins", func(o *optimizer) { o.rewrite(o.orderJoins) }},
+	{orderRule, func(o *optimizer) { o.rewrite(o.orderJoins) }},
 	{"cascade_grouping_sets", func(o *optimizer) { eachNode(o.cascadeGroupingSets)(o) }},
 	{"remove_constant_keys", eachNode(removeConstantKeys)},
 	{"prune_columns", (*optimizer).pruneColumns},
