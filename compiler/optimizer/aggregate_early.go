@@ -6,7 +6,7 @@ import (
 	"hs2d/plan"
 )
 
-// aggregateEarly groups the streamed rows before the joins beneath an aggregate, where
+// aggregateEarly groups one input before the joins beneath an aggregate, where
 // that leaves far fewer to join and to group by wide keys. The early groups are by the
 // columns that anything above uses. A group that a join repeats is merged as often, which
 // counts each of its rows as often as the join would have repeated it.
@@ -55,6 +55,9 @@ func (o *optimizer) bestEarlyGrouping(aggregate *plan.Aggregate) (best []*plan.J
 	var path []*plan.Join
 	passing, bestGain := 1.0, 0.0
 	for join, ok := aggregate.Input.(*plan.Join); ok && followsLeftRows(join); join, ok = join.Left.(*plan.Join) {
+		if o.groupsRightSide(join, arguments) {
+			join = mirrored(join)
+		}
 		available := setOf(join.Left.Columns())
 		if !every(arguments, available.covers) {
 			break
@@ -86,6 +89,13 @@ func (o *optimizer) bestEarlyGrouping(aggregate *plan.Aggregate) (best []*plan.J
 		}
 	}
 	return best, bestKeys
+}
+
+// groupsRightSide reports whether the rows that are worth grouping are on a join's right.
+func (o *optimizer) groupsRightSide(join *plan.Join, arguments []plan.Expr) bool {
+	return join.Kind == plan.InnerJoin && o.enabled(orderRule) && o.mayChooseSides() &&
+		every(arguments, setOf(join.Right.Columns()).covers) &&
+		(len(mentioned(arguments...)) > 0 || o.estimate(join.Right).rows > o.estimate(join.Left).rows)
 }
 
 // splittable reports whether a call may be computed from partial results, in any order.
