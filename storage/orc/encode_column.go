@@ -28,6 +28,9 @@ func (w *writer) encodeColumn(v *vector.Vector, groups []int) {
 	if w.version2 && usesIntegerRuns(v.Type) {
 		e.described().kind = usesVersion2
 	}
+	if v.Type.Layout() == types.Strings {
+		v = e.withDictionary(v)
+	}
 	e.encodeValues(v)
 	e.encodeIndex(v, groups)
 	e.encodeChildren(v)
@@ -171,45 +174,45 @@ func (e *columnEncoder) encodeTimestamps(v *vector.Vector) {
 }
 
 func (e *columnEncoder) encodeStrings(v *vector.Vector) {
-	entries, codes := e.dictionaryOf(v)
-	if entries == nil {
+	if v.Dict == nil {
 		e.each(func(out []byte, i int) []byte { return append(out, v.BytesAt(i)...) })
 		e.ints(lengthStream, lengthsOf(v), unsigned)
 		return
 	}
 	e.described().kind |= usesDictionary
-	e.described().dictionarySize = int64(entries.Len)
+	e.described().dictionarySize = int64(v.Dict.Len)
+	codes := make([]int64, v.Len)
+	for i, code := range v.Codes {
+		codes[i] = int64(code)
+	}
 	e.ints(dataStream, codes, unsigned)
-	e.addStream(&e.data, lengthStream, e.appendInts(nil, lengthsOf(entries), unsigned))
-	e.addStream(&e.data, dictionaryStream, entries.Bytes)
+	e.addStream(&e.data, lengthStream, e.appendInts(nil, lengthsOf(v.Dict), unsigned))
+	e.addStream(&e.data, dictionaryStream, v.Dict.Bytes)
 }
 
-// dictionaryOf returns the distinct strings in order and each row's code, or nil if too many are distinct.
-func (e *columnEncoder) dictionaryOf(v *vector.Vector) (entries *vector.Vector, codes []int64) {
+// withDictionary returns v coded by its distinct strings in order, or v itself if too many are distinct.
+func (e *columnEncoder) withDictionary(v *vector.Vector) *vector.Vector {
 	const sampleRows = 10_000
 	if v.Type.Kind == types.KindBinary {
-		return nil, nil
+		return v
 	}
-	interner := hashtable.NewInterner(v.Type)
-	codes = make([]int64, v.Len)
-	for i := range codes {
-		codes[i] = int64(interner.Intern(v.BytesAt(i)))
+	interner, coded := hashtable.NewInterner(v.Type), &vector.Vector{Type: v.Type}
+	coded.ResetCoded(vector.New(v.Type, 0), v.Len)
+	for i := range coded.Codes {
+		coded.Codes[i] = interner.Intern(v.BytesAt(i))
 		// Version 0.11 has no other encoding for text.
 		if seen := i + 1; (seen == sampleRows || seen == v.Len) && interner.Values.Len > seen*4/5 && e.version2 {
-			return nil, nil
+			return v
 		}
 	}
 	sorted := order.Keys{Columns: []*vector.Vector{interner.Values}, Directions: make([]order.Direction, 1)}.Sort(interner.Values.Len)
-	ranks := make([]int64, len(sorted))
+	ranks := make([]int32, len(sorted))
 	for rank, code := range sorted {
-		ranks[code] = int64(rank)
+		ranks[code] = int32(rank)
 	}
-	for i, code := range codes {
-		codes[i] = ranks[code]
-	}
-	entries = vector.New(v.Type, 0)
-	entries.AppendRows(interner.Values, sorted)
-	return entries, codes
+	vector.Translate(coded.Codes, ranks)
+	coded.Dict.AppendRows(interner.Values, sorted)
+	return coded
 }
 
 // encodeIndex takes the values that are not NULL, and where row groups start among all values.

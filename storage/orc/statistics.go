@@ -1,14 +1,15 @@
 package orc
 
 import (
-	"bytes"
 	"cmp"
 	"math"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"hs2d/data/decimal"
 	"hs2d/data/hashtable"
+	"hs2d/data/order"
 	"hs2d/data/types"
 	"hs2d/data/value"
 	"hs2d/data/vector"
@@ -128,21 +129,29 @@ func boundsOf(v *vector.Vector) *vector.Vector {
 		low, high := hashtable.Bounds(v)
 		return vector.OfInts(v.Type, low, high)
 	}
-	compare := func(i, j int) int { return vector.Compare(v, i, v, j) }
-	if v.Type.Layout() == types.Strings {
-		compare = func(i, j int) int { return bytes.Compare(v.BytesAt(i), v.BytesAt(j)) }
-	}
 	var low, high int
-	for i := range v.Len {
-		if compare(i, low) < 0 {
-			low = i
-		} else if compare(i, high) > 0 {
-			high = i
-		}
+	if v.Dict != nil { // the writer's own, which is sorted
+		low, high = slices.Index(v.Codes, slices.Min(v.Codes)), slices.Index(v.Codes, slices.Max(v.Codes))
+	} else {
+		low, high = extremes(v)
 	}
 	bounds := vector.New(v.Type, 0)
 	bounds.AppendRows(v, []int32{int32(low), int32(high)})
 	return bounds
+}
+
+// extremes returns the rows of the least and the greatest value. Prefixes settle most comparisons.
+func extremes(v *vector.Vector) (low, high int) {
+	prefixes := order.Keys{Columns: []*vector.Vector{v}, Directions: make([]order.Direction, 1)}.Prefixes(nil, v.Len)
+	for i, prefix := range prefixes {
+		if prefix <= prefixes[low] && vector.Compare(v, i, v, low) < 0 {
+			low = i
+		}
+		if prefix >= prefixes[high] && vector.Compare(v, i, v, high) > 0 {
+			high = i
+		}
+	}
+	return low, high
 }
 
 func (s *summary) add(other summary) {
