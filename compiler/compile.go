@@ -4,8 +4,10 @@ import (
 	"context"
 
 	"hs2d/compiler/ast"
+	"hs2d/compiler/authorize"
 	"hs2d/compiler/binder"
 	"hs2d/compiler/ddl"
+	"hs2d/compiler/infoschema"
 	"hs2d/compiler/optimizer"
 	"hs2d/compiler/parser"
 	"hs2d/compiler/stager"
@@ -18,10 +20,34 @@ func Compile(ctx context.Context, env *plan.Env, sql string) (plan.Statement, er
 	if err != nil {
 		return nil, err
 	}
-	return compile(ctx, env, syntax)
+	policy := authorize.New(env)
+	if err := policy.Check(ctx, syntax); err != nil {
+		return nil, err
+	}
+	return compile(ctx, policy, syntax)
 }
 
-func compile(ctx context.Context, env *plan.Env, syntax ast.Statement) (plan.Statement, error) {
+// environment returns what a statement is bound in. Those that would change or copy
+// information_schema do not find it.
+func environment(policy *authorize.Policy, syntax ast.Statement) *plan.Env {
+	env := policy.Confine()
+	switch syntax.(type) {
+	case *ast.Query, *ast.Insert, *ast.Update, *ast.Delete, *ast.Merge, *ast.CreateTable, *ast.CreateView,
+		*ast.Use, *ast.ShowList, *ast.ShowColumns, *ast.DescribeTable, *ast.DescribeDatabase:
+		env.Catalog = infoschema.Over(env.Catalog, policy.Grants)
+	}
+	return env
+}
+
+func compile(ctx context.Context, policy *authorize.Policy, syntax ast.Statement) (plan.Statement, error) {
+	if explain, ok := syntax.(*ast.Explain); ok {
+		explained, err := compile(ctx, policy, explain.Statement)
+		return &plan.Explain{Statement: explained, Extended: explain.Extended, Analyze: explain.Analyze}, err
+	}
+	if statement, err := policy.Bind(ctx, syntax); statement != nil || err != nil {
+		return statement, err
+	}
+	env := environment(policy, syntax)
 	stage := func(roots []plan.Node) (*plan.Job, error) {
 		roots, estimates, err := optimizer.Optimize(ctx, env, roots)
 		if err != nil {
@@ -57,9 +83,6 @@ func bind(ctx context.Context, env *plan.Env, syntax ast.Statement, stage ddl.St
 		return binder.Delete(ctx, env, syntax)
 	case *ast.Merge:
 		return binder.Merge(ctx, env, syntax)
-	case *ast.Explain:
-		explained, err := compile(ctx, env, syntax.Statement)
-		return &plan.Explain{Statement: explained, Extended: syntax.Extended, Analyze: syntax.Analyze}, err
 	}
 	return ddl.Bind(ctx, env, syntax, stage)
 }

@@ -7,5 +7,6 @@
 //	optimizer  plan → a plan that gives the same rows sooner
 //	stager     plan → stages
 //
-// Statements about the catalog are bound by ddl and show, into commands.
+// Statements about the catalog are bound by ddl and show, into commands. Before
+// anything is bound, authorize checks that the user may run the statement.
 package compiler

@@ -14,6 +14,11 @@ var (
 	partitionIDs  = sequence{"MPartition", "PARTITIONS", "PART_ID"}
 	functionIDs   = sequence{"MFunction", "FUNCS", "FUNC_ID"}
 	stringListIDs = sequence{"MStringList", "SKEWED_STRING_LIST", "STRING_LIST_ID"}
+
+	roleIDs          = sequence{"MRole", "ROLES", "ROLE_ID"}
+	membershipIDs    = sequence{"MRoleMap", "ROLE_MAP", "ROLE_GRANT_ID"}
+	databaseGrantIDs = sequence{"MDBPrivilege", "DB_PRIVS", "DB_GRANT_ID"}
+	tableGrantIDs    = sequence{"MTablePrivilege", "TBL_PRIVS", "TBL_GRANT_ID"}
 )
 
 const idBlockSize = 50

@@ -35,6 +35,7 @@ type Import struct {
 	Partition map[string]string
 	// Path and Location are as written.
 	Path, Location string
+	Guard          Guard // or nil
 }
 
 // DFS is a command of Hadoop's file shell.

@@ -17,7 +17,10 @@ type Env struct {
 	User     string
 	Settings *conf.Settings
 	Catalog  Catalog
-	Now      time.Time // when the statement began
+	Access   Access
+	// Guard is set by the compiler, if privileges are checked.
+	Guard Guard
+	Now   time.Time // when the statement began
 	// Log adds a line to the operation's log.
 	Log func(line string)
 	// Inspect returns the splits and statistics of a file, which the server caches.
@@ -27,6 +30,8 @@ type Env struct {
 // State is the part of a session that commands change.
 type State struct {
 	Database string
+	// Role is what SET ROLE named: a role, "none", or "" for all but admin.
+	Role string
 	// Functions maps the name of a temporary function to its class.
 	Functions map[string]string
 	Macros    map[string]*Macro

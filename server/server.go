@@ -69,10 +69,6 @@ func checkExposure(settings *conf.Settings, ip net.IP) error {
 	if mode := strings.ToUpper(conf.Authentication.Get(settings)); mode != "NONE" && mode != "NOSASL" {
 		return fmt.Errorf("%s=%s is not supported; hs2d offers NONE and NOSASL", conf.Authentication.Name, mode)
 	}
-	const authorization = "hive.security.authorization.enabled"
-	if value, _ := settings.Get(authorization); strings.EqualFold(strings.TrimSpace(value), "true") {
-		return fmt.Errorf("%s=true is not supported; hs2d checks no privileges", authorization)
-	}
 	if !ip.IsLoopback() && !conf.AllowUnauthenticated.Get(settings) {
 		return fmt.Errorf("listening on '%s' would let anybody who reaches it act as any user, since no password is checked; "+
 			"add --allow-unauthenticated if that is what you want", conf.BindHost.Get(settings))

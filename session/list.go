@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"hs2d/compiler/authorize"
+	"hs2d/data/catalog"
 	"hs2d/function"
 	"hs2d/function/builtin"
 	"hs2d/runtime/warehouse"
@@ -19,7 +21,7 @@ func (s *Session) List(ctx context.Context, listing metadata.Listing) (*Operatio
 	}
 	if _, err := op.launch(ctx, func() (work, error) {
 		op.expect(listing.Columns)
-		rows, err := listing.Rows(op.ctx, catalogView{s.warehouse, s.copyState().Functions})
+		rows, err := listing.Rows(op.ctx, catalogView{s.warehouse, s.policy(), s.copyState().Functions})
 		return op.deliver(rows), err
 	}); err != nil {
 		return nil, err
@@ -31,7 +33,16 @@ func (s *Session) List(ctx context.Context, listing metadata.Listing) (*Operatio
 // catalogView is a session's [metadata.Source].
 type catalogView struct {
 	*warehouse.Session
+	policy             *authorize.Policy
 	temporaryFunctions map[string]string
+}
+
+func (v catalogView) Tables(ctx context.Context, database string) ([]catalog.TableSummary, error) {
+	tables, err := v.Session.Tables(ctx, database)
+	if err != nil {
+		return nil, err
+	}
+	return v.policy.Visible(ctx, database, tables)
 }
 
 func (v catalogView) Routines(ctx context.Context) ([]metadata.Routine, error) {

@@ -12,6 +12,7 @@ import (
 	"hs2d/conf"
 	"hs2d/runtime/exec"
 	"hs2d/runtime/warehouse"
+	"hs2d/session/groups"
 	"hs2d/storage/fs"
 )
 
@@ -27,6 +28,8 @@ type Config struct {
 	Embedded bool
 	// Files is the file system; nil for this machine's disk.
 	Files fs.FileSystem
+	// Groups knows the groups of the users that the static map does not; nil for the operating system.
+	Groups groups.Source
 }
 
 // Manager holds the open sessions and what they share.
@@ -37,6 +40,7 @@ type Manager struct {
 	log, audit *zap.Logger
 	warehouse  *warehouse.Warehouse
 	engine     *exec.Engine
+	groups     groups.Source
 
 	sessions   registry[Session]
 	operations registry[Operation]
@@ -49,7 +53,7 @@ func Start(ctx context.Context, config Config) (*Manager, error) {
 	settings := config.Settings.Baseline()
 	m := &Manager{
 		settings: settings, embedded: config.Embedded, log: config.Log, audit: config.Log.Named("audit"),
-		scratchDir: filepath.Join(conf.DataDir.Get(settings), "scratch"),
+		scratchDir: filepath.Join(conf.DataDir.Get(settings), warehouse.ScratchDir), groups: groups.New(settings, config.Groups),
 	}
 	var err error
 	m.warehouse, err = warehouse.Open(ctx, warehouse.Options{

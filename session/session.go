@@ -46,6 +46,7 @@ type Session struct {
 
 	manager   *Manager
 	warehouse *warehouse.Session
+	access    plan.Access
 	audit     *zap.Logger
 	used      activity
 	closeOnce sync.Once
@@ -70,7 +71,7 @@ func (m *Manager) Open(ctx context.Context, login Login) (*Session, error) {
 	s.audit = m.audit.With(zap.Stringer("session", s.Handle.ID), zap.String("user", s.User),
 		zap.String("real_user", login.User), zap.Stringer("address", login.Address))
 	if login.ProxyUser != "" {
-		if refusal := proxy.Check(ctx, m.settings, login.User, login.ProxyUser, login.Address); refusal != nil {
+		if refusal := proxy.Check(ctx, m.settings, m.groups, login.User, login.ProxyUser, login.Address); refusal != nil {
 			s.audit.Warn("impersonation refused", zap.String("remedy", refusal.Remedy))
 			return nil, refusal
 		}
@@ -79,6 +80,7 @@ func (m *Manager) Open(ctx context.Context, login Login) (*Session, error) {
 		return nil, fmt.Errorf("the server has %d sessions already, which is the limit (%s)", most, conf.MaxSessions.Name)
 	}
 	s.warehouse = m.warehouse.Session(s.User)
+	s.access = m.accessFor(s.warehouse)
 	s.used.touch()
 	m.sessions.add(s.Handle, s)
 	s.audit.Info("session opened")
@@ -155,6 +157,9 @@ func (s *Session) adoptState(before, after *plan.State) {
 	defer s.mu.Unlock()
 	if after.Database != before.Database {
 		s.state.Database = after.Database
+	}
+	if after.Role != before.Role {
+		s.state.Role = after.Role
 	}
 	adoptChanges(s.state.Functions, before.Functions, after.Functions)
 	adoptChanges(s.state.Macros, before.Macros, after.Macros)

@@ -18,7 +18,7 @@ var settingSyntax = regexp.MustCompile(`(?is)^(?:[\s\x{FEFF}]|--[^\n]*\n|/\*(?:[
 
 var (
 	timeZoneSyntax = regexp.MustCompile(`(?is)^time\s+zone\s+['"]?([^'"]+)['"]?$`)
-	roleSyntax     = regexp.MustCompile(`(?i)^role\s+\w+$`)
+	roleSyntax     = regexp.MustCompile(`(?i)^role\s+[\w\x60]+$`)
 )
 
 var setColumns = []catalog.Column{{Name: "set", Type: types.String}}

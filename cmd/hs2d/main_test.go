@@ -90,7 +90,6 @@ func TestRefusals(t *testing.T) {
 	for want, args := range map[string][]string{
 		"add --allow-unauthenticated":                    serve("--bind=0.0.0.0"),
 		"authentication=LDAP is not supported":           serve("--hiveconf=hive.server2.authentication=ldap"),
-		"hs2d checks no privileges":                      serve("--hiveconf=hive.security.authorization.enabled=true"),
 		"TLS needs all of":                               serve("--hiveconf=hive.server2.use.SSL=true"),
 		"invalid value 'x' for hs2d.cache.size":          serve("--hiveconf=hs2d.cache.size=x"),
 		"parameter principal is not supported":           {"sql", "-u", "jdbc:hive2://127.0.0.1:1/;principal=x"},

@@ -27,6 +27,8 @@ type binder struct {
 	ctes *cteScope
 	// expanding names the views and macros that the text lies inside, outermost first.
 	expanding []string
+	// within is the stored view whose text this is, or nil.
+	within *catalog.Table
 	// respelling is set for the query of CREATE VIEW.
 	respelling *respelling
 	// sharedFrom is set for a multi-insert.

@@ -6,9 +6,11 @@ import (
 
 	"hs2d/compiler/ast"
 	"hs2d/compiler/clause"
+	"hs2d/compiler/infoschema"
 	"hs2d/data/catalog"
 	"hs2d/data/sqlerr"
 	"hs2d/data/types"
+	"hs2d/data/vector"
 	"hs2d/plan"
 )
 
@@ -77,6 +79,16 @@ func (b *binder) table(e *ast.Table) (*relation, error) {
 	if !slices.Contains(b.databases, table.Database) {
 		b.databases = append(b.databases, table.Database)
 	}
+	if rows, err := infoschema.Rows(b.ctx, b.env.Catalog, table); err != nil {
+		return nil, err
+	} else if rows != nil {
+		return b.sample(listing(table, rows, aliasOf(e)), e, nil)
+	}
+	if guard := b.env.Guard; guard != nil {
+		if err := guard.CheckRead(b.ctx, plan.Read{Table: table, View: b.within, Shared: b.respelling != nil}); err != nil {
+			return nil, err
+		}
+	}
 	if table.Type == catalog.View {
 		result, err := b.view(table, aliasOf(e))
 		if err != nil {
@@ -90,6 +102,17 @@ func (b *binder) table(e *ast.Table) (*relation, error) {
 	}
 	result := scan(table, aliasOf(e))
 	return b.sample(result, e, result.node.(*plan.Scan))
+}
+
+// listing gives the rows of a view of information_schema.
+func listing(view *catalog.Table, rows *vector.Batch, alias string) *relation {
+	node := &plan.Values{Rows: rows}
+	result := &relation{node: node}
+	for _, declared := range view.Storage.Columns {
+		column := plan.NewColumn(declared.Name, declared.Type)
+		node.Output, result.fields = append(node.Output, column), append(result.fields, field{table: alias, name: declared.Name, column: column})
+	}
+	return result
 }
 
 // scan reads a table's data columns, its partition keys and the two virtual columns, in

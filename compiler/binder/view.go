@@ -35,6 +35,7 @@ func (b *binder) view(view *catalog.Table, alias string) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
+	inner.within = view
 	query, err := parser.ParseQuery(text)
 	var result *relation
 	if err == nil {

@@ -6,10 +6,13 @@ import (
 
 	"hs2d/compiler/ast"
 	"hs2d/compiler/clause"
+	"hs2d/compiler/infoschema"
 	"hs2d/data/catalog"
 	"hs2d/data/sqlerr"
 	"hs2d/plan"
 )
+
+var errInformationSchema = sqlerr.Semantic.New("The database %s is built in, and can only be read", infoschema.Name)
 
 func checkName(kind, name string) error {
 	if !catalog.IsName(name) {
@@ -25,6 +28,9 @@ func properties(list []ast.Property) map[string]string {
 }
 
 func createDatabase(env *plan.Env, s *ast.CreateDatabase) (plan.Statement, error) {
+	if s.Name.Name == infoschema.Name {
+		return nil, errInformationSchema
+	}
 	database := &catalog.Database{
 		Name: s.Name.Name, Comment: s.Comment, Location: s.Location,
 		Owner: env.User, OwnerType: "USER", Properties: properties(s.Properties),

@@ -76,7 +76,7 @@ func exportTable(ctx context.Context, env *plan.Env, s *ast.Export) (plan.Statem
 }
 
 func importTable(ctx context.Context, env *plan.Env, s *ast.Import) (plan.Statement, error) {
-	command := &plan.Import{External: s.External, Path: s.Path, Location: s.Location, Partition: map[string]string{}}
+	command := &plan.Import{External: s.External, Path: s.Path, Location: s.Location, Partition: map[string]string{}, Guard: env.Guard}
 	if s.Table != nil {
 		command.Database, command.Name = s.Table.Database, s.Table.Name
 	}

@@ -9,6 +9,7 @@ import (
 
 	"hs2d/compiler/ast"
 	"hs2d/compiler/clause"
+	"hs2d/compiler/infoschema"
 	"hs2d/data/catalog"
 	"hs2d/data/sqlerr"
 	"hs2d/plan"
@@ -19,6 +20,9 @@ func newTable(ctx context.Context, env *plan.Env, name ast.TableName) (*catalog.
 	database, err := clause.Database(ctx, env, name.Database)
 	if err != nil {
 		return nil, err
+	}
+	if database.Name == infoschema.Name {
+		return nil, errInformationSchema
 	}
 	table := &catalog.Table{
 		Database: database.Name, Name: name.Name, Type: catalog.Managed, Owner: env.User, Properties: map[string]string{},

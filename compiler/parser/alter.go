@@ -1,8 +1,6 @@
 package parser
 
 import (
-	"strings"
-
 	"hs2d/compiler/ast"
 )
 
@@ -53,11 +51,7 @@ func (p *parser) alterDatabase(span ast.Span) ast.Statement {
 	return alter
 }
 
-// owner reads a principal, whose name keeps its case.
-func (p *parser) owner() *ast.SetOwner {
-	kind := strings.ToUpper(p.expectAny("user", "role", "group"))
-	return &ast.SetOwner{Kind: kind, Name: strings.Trim(p.ident().Text, "`")}
-}
+func (p *parser) owner() *ast.SetOwner { return new(ast.SetOwner(p.principal())) }
 
 // storageAction reads a change that suits a partition as well as a table, or returns nil.
 func (p *parser) storageAction() ast.AlterAction {

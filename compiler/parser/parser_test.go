@@ -146,7 +146,7 @@ func TestErrors(t *testing.T) {
 		"select cast(1 as char(256))":        "line 1:17 char length 256 is outside 1 to 255",
 		"create table t (a int) location ''": "line 1:32 the location is empty",
 		"select 1 limit -1":                  "expected a whole number",
-		"grant select on t to user u":        "Not supported: GRANT",
+		"grant alter on t to user u":         "Not supported: privileges other than",
 		"add jar /lib/a.jar":                 "Not supported: ADD JAR",
 	} {
 		if _, err := Parse(sql); err == nil || !strings.Contains(err.Error(), want) {

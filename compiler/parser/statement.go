@@ -9,8 +9,6 @@ import (
 
 // missing lists the openings of Hive's statements that hs2d does not have.
 var missing = [][]string{
-	{"grant"}, {"revoke"}, {"create", "role"}, {"drop", "role"}, {"set", "role"},
-	{"show", "grant"}, {"show", "role"}, {"show", "roles"}, {"show", "current", "roles"}, {"show", "principals"},
 	{"add", "jar"}, {"add", "jars"}, {"add", "file"}, {"add", "files"}, {"add", "archive"}, {"add", "archives"},
 	{"delete", "jar"}, {"delete", "jars"}, {"delete", "file"}, {"delete", "files"},
 	{"delete", "archive"}, {"delete", "archives"}, {"list"}, {"compile"},
@@ -35,6 +33,9 @@ func (p *parser) statement() ast.Statement {
 		}
 	}
 	span := p.start()
+	if statement := p.access(span); statement != nil {
+		return statement
+	}
 	switch {
 	case p.peek().is("select", "from", "with", "insert", "merge", "values", "map", "reduce", "("):
 		return p.queryOrWrite()

@@ -33,6 +33,8 @@ func Run(ctx context.Context, snapshot *warehouse.Snapshot, env *plan.Env, comma
 		return c.Rows, nil
 	case *plan.Use:
 		env.Database = c.Database
+	case *plan.SetRole:
+		env.Role = c.Role
 	case *plan.SetTemporaryFunction:
 		delete(env.Macros, c.Name)
 		env.Functions = define(env.Functions, c.Name, c.Class)
@@ -86,6 +88,12 @@ type change struct {
 
 func (c change) run(ctx context.Context, command plan.Command) error {
 	switch command := command.(type) {
+	case *plan.DefineRole:
+		return c.defineRole(ctx, command)
+	case *plan.GrantRoles:
+		return c.grantRoles(ctx, command)
+	case *plan.GrantPrivileges:
+		return c.grantPrivileges(ctx, command)
 	case *plan.CreateDatabase:
 		return c.createDatabase(ctx, command)
 	case *plan.AlterDatabase:

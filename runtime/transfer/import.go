@@ -33,7 +33,7 @@ func Import(ctx context.Context, snapshot *warehouse.Snapshot, command *plan.Imp
 	m := &importer{copier: newCopier(ctx, snapshot), Import: command, session: snapshot.Session()}
 	defer m.close()
 	m.session.FinishCommits(ctx)
-	for _, step := range []func() error{m.readMetadata, m.selectPartition, m.chooseTable, m.copyFiles} {
+	for _, step := range []func() error{m.readMetadata, m.authorize, m.selectPartition, m.chooseTable, m.copyFiles} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -70,6 +70,13 @@ func (m *importer) readMetadata() (err error) {
 		return sqlerr.Semantic.New("%w", err)
 	}
 	return nil
+}
+
+func (m *importer) authorize() error {
+	if m.Guard == nil {
+		return nil
+	}
+	return m.Guard.CheckImport(m.ctx, m.Import, m.table.Name)
 }
 
 func (m *importer) selectPartition() error {

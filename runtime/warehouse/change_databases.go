@@ -30,7 +30,7 @@ func (c *Change) CreateDatabase(ctx context.Context, d *catalog.Database) error 
 		return cmp.Or(err, alreadyExists("Database", d.Name))
 	}
 	d.Owner, d.OwnerType = cmp.Or(d.Owner, c.session.user), cmp.Or(d.OwnerType, "USER")
-	location, err := c.session.Resolve(cmp.Or(d.Location, fs.Join(c.w.folder, catalog.EscapePathName(d.Name)+".db")), false)
+	location, err := c.session.Resolve(cmp.Or(d.Location, c.session.DefaultLocation(d, "")), false)
 	if err != nil {
 		return err
 	}

@@ -29,11 +29,13 @@ const (
 	defaultFSDir  = "fs"
 	serversDir    = "servers"
 	locationFile  = "location"
+	// ScratchDir holds what queries spill, and their results.
+	ScratchDir = "scratch"
 )
 
 // What the warehouse folder holds beside databases and tables.
 const (
-	ownPrefix       = ".hs2d-"
+	ownPrefix       = fs.OwnPrefix
 	trashFolder     = ownPrefix + "trash"
 	temporaryFolder = ownPrefix + "temporary"
 	stagingFolder   = fs.StagingPrefix
@@ -136,7 +138,7 @@ func (w *Warehouse) mount(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", conf.WarehouseDir.Name, err)
 	}
-	rules := fs.Rules{Allow: append(slices.Clone(options.AllowPaths), folder), Deny: append(slices.Clone(options.Private), w.dataDir)}
+	rules := fs.Rules{Allow: append(slices.Clone(options.AllowPaths), folder), Deny: []string{w.dataDir}, Private: slices.Clone(options.Private)}
 	// Hadoop's own default is file:///, which must not open the whole disk.
 	if root != "/" {
 		rules.Allow = append(rules.Allow, root)
@@ -145,8 +147,8 @@ func (w *Warehouse) mount(ctx context.Context, options Options) (err error) {
 		rules.Allow = append(rules.Allow, "/")
 	}
 	// These stay private even if the data directory itself is allowed.
-	for _, name := range []string{filepath.Dir(metastoreFile), serversDir, locationFile} {
-		rules.Deny = append(rules.Deny, filepath.Join(w.dataDir, name))
+	for _, name := range []string{filepath.Dir(metastoreFile), serversDir, locationFile, ScratchDir} {
+		rules.Private = append(rules.Private, filepath.Join(w.dataDir, name))
 	}
 	rules.Deny = append(rules.Deny, filepath.Join(folder, temporaryFolder))
 	if w.namespace, err = fs.NewNamespace(w.files, defaultFS, rules); err != nil {

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"hs2d/compiler/clause"
 	"hs2d/data/catalog"
-	"hs2d/data/types"
 	"hs2d/data/vector"
 )
 
@@ -37,42 +37,17 @@ type row map[string]any
 
 // Rows runs the call.
 func (l Listing) Rows(ctx context.Context, source Source) (*vector.Batch, error) {
-	batch := &vector.Batch{}
-	for _, column := range l.Columns {
-		batch.Columns = append(batch.Columns, vector.New(column.Type, 0))
-	}
+	rows, cells := clause.RowsOf(l.Columns), make([]any, len(l.Columns))
 	err := l.list(ctx, source, func(r row) {
-		batch.Len++
-		for j, column := range batch.Columns {
-			i := column.Grow(1)
-			switch cell := r[l.Columns[j].Name].(type) {
-			case string:
-				column.SetString(i, cell)
-			case int:
-				column.Ints[i] = int64(cell)
-			case bool:
-				column.Bools[i] = cell
-			default:
-				column.SetNull(i)
-			}
+		for i, column := range l.Columns {
+			cells[i] = r[column.Name]
 		}
+		rows.Add(cells...)
 	})
-	return batch, err
+	return rows.Batch, err
 }
 
-var columnTypes = map[string]*types.Type{
-	"": types.String, "int": types.Int, "smallint": types.SmallInt, "tinyint": types.TinyInt, "boolean": types.Boolean,
-}
-
-// columns reads a list such as "NAME SIZE:int". A column without a type is a string.
-func columns(list string) []catalog.Column {
-	var all []catalog.Column
-	for field := range strings.FieldsSeq(list) {
-		name, kind, _ := strings.Cut(field, ":")
-		all = append(all, catalog.Column{Name: name, Type: columnTypes[kind]})
-	}
-	return all
-}
+var columns = clause.ReportColumns
 
 // patternSyntax has JDBC's wildcards, and those of the metastore that clients
 // lean on: impyla sends ".*" for everything.

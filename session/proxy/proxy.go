@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"os/user"
 	"slices"
-	"strings"
 
 	"hs2d/conf"
+	"hs2d/session/groups"
 )
 
 // Refusal is a denied request. Its text is for the client.
@@ -22,7 +21,7 @@ type Refusal struct {
 func (r *Refusal) Error() string { return r.text }
 
 // Check returns nil if caller, connecting from address, may act as wanted.
-func Check(ctx context.Context, settings *conf.Settings, caller, wanted string, address netip.Addr) *Refusal {
+func Check(ctx context.Context, settings *conf.Settings, source groups.Source, caller, wanted string, address netip.Addr) *Refusal {
 	denial := fmt.Sprintf("Failed to validate proxy privilege of %s for %s: User: %[1]s is not allowed to impersonate %[2]s", caller, wanted)
 	prefix := "hadoop.proxyuser." + caller
 	rule := func(suffix string) []string {
@@ -34,7 +33,7 @@ func Check(ctx context.Context, settings *conf.Settings, caller, wanted string, 
 		return &Refusal{denial + ". Proxy user substitution is not allowed", "set " + conf.AllowUserSubstitution.Name + "=true"}
 	case caller == wanted:
 		return nil
-	case !admits(rule(".users"), wanted) && !admitsGroup(settings, rule(".groups"), wanted):
+	case !admits(rule(".users"), wanted) && !admitsGroup(ctx, source, rule(".groups"), wanted):
 		remedy := fmt.Sprintf("add %s to %s.users, or one of that user's groups to %[2]s.groups", wanted, prefix)
 		if len(rule(".hosts")) == 0 {
 			remedy += fmt.Sprintf(", and %s to %s.hosts", address, prefix)
@@ -53,31 +52,12 @@ func admits(rule []string, name string) bool {
 	return slices.Contains(rule, "*") || slices.Contains(rule, name)
 }
 
-func admitsGroup(settings *conf.Settings, rule []string, name string) bool {
-	return slices.Contains(rule, "*") ||
-		len(rule) > 0 && slices.ContainsFunc(groupsOf(settings, name), func(group string) bool { return admits(rule, group) })
-}
-
-// groupsOf returns a user's groups: those of the static map if it names the
-// user, otherwise the operating system's. A user that neither knows has none.
-func groupsOf(settings *conf.Settings, name string) []string {
-	for entry := range strings.SplitSeq(conf.StaticGroups.Get(settings), ";") {
-		if member, groups, _ := strings.Cut(entry, "="); strings.TrimSpace(member) == name {
-			return conf.SplitList(groups)
-		}
+func admitsGroup(ctx context.Context, source groups.Source, rule []string, name string) bool {
+	if len(rule) == 0 || slices.Contains(rule, "*") {
+		return len(rule) > 0
 	}
-	account, err := user.Lookup(name)
-	if err != nil {
-		return nil
-	}
-	ids, _ := account.GroupIds()
-	var groups []string
-	for _, id := range ids {
-		if group, err := user.LookupGroupId(id); err == nil {
-			groups = append(groups, group.Name)
-		}
-	}
-	return groups
+	found, err := source.Groups(ctx, name)
+	return err == nil && slices.ContainsFunc(found, func(group string) bool { return admits(rule, group) })
 }
 
 // covers reports whether an entry of a hosts rule (*, a range, an address or a name) takes in address.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"hs2d/conf"
+	"hs2d/session/groups"
 	"hs2d/session/proxy"
 )
 
@@ -53,7 +54,7 @@ func TestCheck(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			refusal := proxy.Check(t.Context(), settings, "hue", test.wanted, netip.MustParseAddr("127.0.0.1"))
+			refusal := proxy.Check(t.Context(), settings, groups.New(settings, nil), "hue", test.wanted, netip.MustParseAddr("127.0.0.1"))
 			switch {
 			case (refusal == nil) != (test.remedy == ""):
 				t.Fatalf("refusal = %v, want the remedy %q", refusal, test.remedy)

@@ -19,7 +19,7 @@ func Glob(ctx context.Context, fsys FileSystem, pattern string) ([]Entry, error)
 	if entries, err := matchPlain(ctx, fsys, pattern); len(entries) > 0 || err != nil {
 		return entries, err
 	}
-	patterns, err := expandBraces(pattern)
+	patterns, err := ExpandBraces(pattern)
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +77,8 @@ func match(ctx context.Context, fsys FileSystem, pattern string) ([]Entry, error
 	return matches, nil
 }
 
-// expandBraces turns a{b,c} into ab and ac, innermost braces first.
-func expandBraces(pattern string) ([]string, error) {
+// ExpandBraces turns a{b,c} into ab and ac, innermost braces first.
+func ExpandBraces(pattern string) ([]string, error) {
 	var done []string
 	for pending, steps := []string{pattern}, 0; len(pending) > 0; steps++ {
 		if steps+len(pending) > maxAlternatives {

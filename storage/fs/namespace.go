@@ -13,9 +13,12 @@ import (
 	"syscall"
 )
 
+// OwnPrefix begins the names of the folders that the server keeps among users' files.
+const OwnPrefix = ".hs2d-"
+
 // StagingPrefix begins the name of every folder that holds files on their way into
 // a table. No user can reach one, so none can disturb another's statement.
-const StagingPrefix = ".hs2d-staging"
+const StagingPrefix = OwnPrefix + "staging"
 
 // ErrForbidden says that a path lies outside what users may reach.
 var ErrForbidden = errors.New("access denied")
@@ -24,6 +27,8 @@ var ErrForbidden = errors.New("access denied")
 // folder that holds a path decides for it; a path under none is forbidden.
 type Rules struct {
 	Allow, Deny []string
+	// Private paths are denied even if they are allowed too.
+	Private []string
 }
 
 // Namespace is a file system as users see it. It implements [FileSystem].
@@ -40,7 +45,12 @@ func NewNamespace(inner FileSystem, defaultFS string, rules Rules) (*Namespace, 
 	if err != nil {
 		return nil, err
 	}
-	deny, err := realPaths(rules.Deny)
+	private, err := realPaths(rules.Private)
+	if err != nil {
+		return nil, err
+	}
+	allow = slices.DeleteFunc(allow, func(folder string) bool { return slices.Contains(private, folder) })
+	deny, err := realPaths(slices.Concat(rules.Deny, rules.Private))
 	return &Namespace{inner: inner, defaultFS: defaultFS, allow: allow, deny: deny}, err
 }
 
@@ -118,6 +128,18 @@ func (n *Namespace) Shorten(uri string) string {
 		return uri
 	}
 	return path.Join("/", strings.TrimPrefix(Join(uri), Join(n.defaultFS)))
+}
+
+// Real returns the one spelling of a URI, with its symbolic links followed as far as they can be.
+func (n *Namespace) Real(uri string) string {
+	name, err := LocalPath(uri)
+	if err != nil {
+		return Join(uri)
+	}
+	if resolved, err := realPath(name); err == nil {
+		name = resolved
+	}
+	return LocalURI(name)
 }
 
 // Check returns an error unless users may reach uri.
