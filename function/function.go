@@ -53,6 +53,8 @@ type Context struct {
 	Now      time.Time // when the statement began
 	Zone     *time.Location
 	Settings *conf.Settings
+	// Groups returns the user's groups. It serves only while binding.
+	Groups func() ([]string, error)
 	// ReadFile returns a file of at most limit bytes that the user may read. It serves only while binding.
 	ReadFile func(path string, limit int64) ([]byte, error)
 }

@@ -3,7 +3,6 @@
 package environment
 
 import (
-	"os/user"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -70,25 +69,14 @@ var currentGroups = &function.Function{
 	Doc:      "Lists the groups that the server's machine has the current user in. A user that it does not know has none.",
 	Examples: []function.Example{{SQL: "size(current_groups()) >= 0", Want: "true"}},
 	Scalar: function.Counted(0, 0, func(call function.Call) (*function.Scalar, error) {
-		names := groupsOf(call.Context.User)
+		names, err := call.Context.Groups()
+		if err != nil {
+			return nil, err
+		}
 		list := vector.New(types.Array(types.String), 1)
 		list.Spans[0], list.Children[0] = vector.SpanOf(0, len(names)), vector.OfStrings(types.String, names...)
 		return function.Constant(list), nil
 	}),
-}
-
-func groupsOf(name string) (groups []string) {
-	account, err := user.Lookup(name)
-	if err != nil {
-		return nil
-	}
-	ids, _ := account.GroupIds() // none, if they cannot be listed
-	for _, id := range ids {
-		if group, err := user.LookupGroupId(id); err == nil {
-			groups = append(groups, group.Name)
-		}
-	}
-	return groups
 }
 
 var version = &function.Function{
