@@ -18,6 +18,7 @@ func usesOf(path string) (statements []string) {
 		"CREATE DATABASE d LOCATION '@'", "ALTER TABLE mine SET LOCATION '@'", "ALTER TABLE parts ADD PARTITION (p='2') LOCATION '@'",
 		"ALTER TABLE parts PARTITION (p='1') SET LOCATION '@'", "LOAD DATA INPATH '@' INTO TABLE mine", "LOAD DATA INPATH '@/*' INTO TABLE mine",
 		"INSERT OVERWRITE DIRECTORY '@' SELECT 1", "EXPORT TABLE mine TO '@'", "IMPORT TABLE e FROM '@'", "IMPORT EXTERNAL TABLE e FROM 'export' LOCATION '@'",
+		"SELECT in_file('a', '@/000000_0')",
 		"CREATE TABLE e STORED AS AVRO TBLPROPERTIES ('avro.schema.url'='@/000000_0')", "ALTER TABLE records SET SERDEPROPERTIES ('avro.schema.url'='@/000000_0')",
 	} {
 		statements = append(statements, strings.ReplaceAll(sql, "@", path))
@@ -49,13 +50,14 @@ func TestPathsOfOthersAreRefused(t *testing.T) {
 	for _, path := range []string{
 		warehouseDir + "/secret", warehouseDir + "/mine/../secret", "file:" + data + "/fs" + warehouseDir + "/secret", warehouseDir, "/", warehouseDir + "/future",
 		warehouseDir + "/shop.db/future", warehouseDir + "/.hs2d-trash", "/user/ann", "../ann", "/user/bobby", "/tmp", "file:" + shared + "/etl",
-		"file:" + shared + "/open/link", "file:" + shared + "/open/ann/p=2", "file:" + shared + "/open/apart", "file:" + shared + "/open",
+		"file:" + shared + "/open/link", "file:" + shared + "/open/ann/p=2", "file:" + shared + "/open/apart",
 	} {
 		for _, sql := range usesOf(path) {
 			expect(t, s.bob, sql, "~Permission denied")
 		}
 	}
-	refuse(t, s.bob, "LOAD DATA INPATH '/user/bob/{.}{.}/hive/warehouse/secret' INTO TABLE mine", "LOAD DATA INPATH '/user/*/warehouse/secret' INTO TABLE mine")
+	refuse(t, s.bob, "CREATE EXTERNAL TABLE e (x int) LOCATION 'file:"+shared+"/open'", "LOAD DATA LOCAL INPATH '"+shared+"/open/a*' INTO TABLE mine",
+		"LOAD DATA INPATH '/user/bob/{.}{.}/hive/warehouse/secret' INTO TABLE mine", "LOAD DATA INPATH '/user/*/warehouse/secret' INTO TABLE mine")
 	refuse(t, login(t, s.Manager, "hive"), "INSERT OVERWRITE DIRECTORY 'warehouse/future' SELECT 1")
 	refuse(t, login(t, s.Manager, "x/../ann"), "INSERT OVERWRITE DIRECTORY 'out' SELECT 1")
 	expect(t, s.ann, "SELECT * FROM secret", "42")
@@ -113,11 +115,22 @@ func TestNoStatementLeavesTheAllowedFolders(t *testing.T) {
 
 	// Neither a partition's value nor a link that appears later leads out.
 	escape := strings.Repeat("../", 30) + outside
-	run(t, s.root, "INSERT INTO parts PARTITION (p='"+escape+"') VALUES ('static')", "INSERT INTO parts PARTITION (p) VALUES ('dynamic', '"+escape+"/d')",
+	run(t, s.root, "SET hive.exec.dynamic.partition.mode=nonstrict", "INSERT INTO parts PARTITION (p='"+escape+"') VALUES ('static')", "INSERT INTO parts PARTITION (p) VALUES ('dynamic', '"+escape+"/d')",
 		"CREATE EXTERNAL TABLE late (x string) LOCATION 'file:"+allowed+"/late'")
 	must(t, os.Symlink(outside+"/000000_0", allowed+"/late/link"))
 	expect(t, s.root, "SELECT * FROM late", "~access denied", "SELECT count(*) FROM parts", "2")
 	if entries, err := os.ReadDir(outside); len(entries) != 1 || err != nil {
 		t.Errorf("the folder outside holds %v, %v", entries, err)
+	}
+}
+
+func TestPasswordsStayOutOfTheLogAndSet(t *testing.T) {
+	m, logs := start(t, "my.password=hunter2")
+	s := open(t, m)
+	run(t, s, "SET hivevar:db_password=hunter2", "SET fs.s3a.secret.key=hunter2",
+		`CREATE TABLE t (password string) TBLPROPERTIES ('owner'='shown', 'hive.sql.dbcp.password' = 'it\'s hunter2')`, `SELECT * FROM t WHERE password="hunter2"`)
+	told := ask(t, s, "SET") + ask(t, s, "SET my.password") + ask(t, s, "SELECT '${hiveconf:my.password}'")
+	if told += logText(logs); strings.Contains(told, "hunter2") || !strings.Contains(told, "shown") {
+		t.Errorf("the client or the log was told:\n%s", told)
 	}
 }

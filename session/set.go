@@ -108,7 +108,9 @@ func (v *variables) showAll() []string {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.named)) {
-		lines = append(lines, name+"="+v.named[name])
+		if !conf.IsSecret(name) {
+			lines = append(lines, name+"="+v.named[name])
+		}
 	}
 	return lines
 }

@@ -48,7 +48,7 @@ func (s *Session) Start(ctx context.Context, statement Statement) (*Operation, e
 		timeout = limit
 	}
 	command, isCommand := parseSettingCommand(statement.SQL)
-	text := abridge(statement.SQL)
+	text := redact(abridge(statement.SQL))
 	if command.assigns && conf.IsSecret(command.name) {
 		text = "SET " + abridge(command.name) + "=***"
 	}

@@ -91,7 +91,7 @@ func (s *statement) charge(text string) error {
 // at points an error that has no place yet at a node. A nil error stays nil.
 func at(node ast.Node, err error) error {
 	var known *sqlerr.Error
-	if !errors.As(err, &known) || known.Pos != (sqlerr.Pos{}) {
+	if !errors.As(err, &known) || known.Pos != (sqlerr.Pos{}) || known.Kind == sqlerr.Denied {
 		return err
 	}
 	return &sqlerr.Error{Kind: known.Kind, Pos: node.Pos(), Detail: known.Detail}

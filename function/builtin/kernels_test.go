@@ -117,7 +117,8 @@ func checkCall(t *testing.T, bind func(function.Call) (*function.Scalar, error),
 }
 
 func TestAnyCallIsRefusedOrGivesEachRowItsOwnAnswer(t *testing.T) {
-	ctx := &function.Context{Zone: time.UTC, Settings: conf.New(), ReadFile: func(path string, _ int64) ([]byte, error) { return []byte(path), nil }}
+	ctx := &function.Context{Zone: time.UTC, Settings: conf.New(), Groups: func() ([]string, error) { return nil, nil },
+		ReadFile: func(path string, _ int64) ([]byte, error) { return []byte(path), nil }}
 	castToSecond := &function.Function{Name: "cast", Scalar: func(call function.Call) (*function.Scalar, error) {
 		if err := call.Arity(2, 2); err != nil {
 			return nil, err

@@ -66,7 +66,7 @@ var loggedInUser = &function.Function{
 var currentGroups = &function.Function{
 	Name: "current_groups", Class: function.GenericUDF + "GenericUDFCurrentGroups",
 	Usage:    "current_groups()",
-	Doc:      "Lists the groups that the server's machine has the current user in. A user that it does not know has none.",
+	Doc:      "Lists the groups of the current user. A user that the server does not know has none.",
 	Examples: []function.Example{{SQL: "size(current_groups()) >= 0", Want: "true"}},
 	Scalar: function.Counted(0, 0, func(call function.Call) (*function.Scalar, error) {
 		names, err := call.Context.Groups()
