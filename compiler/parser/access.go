@@ -114,11 +114,16 @@ func (p *parser) securable() *ast.Securable {
 
 // principal reads USER, GROUP or ROLE and a name. Only a role's loses its case.
 func (p *parser) principal() catalog.Principal {
+	principal := p.principalAsWritten()
+	if principal.Kind == catalog.RoleKind {
+		principal.Name = strings.ToLower(principal.Name)
+	}
+	return principal
+}
+
+func (p *parser) principalAsWritten() catalog.Principal {
 	kind := strings.ToUpper(p.expectAny("user", "role", "group"))
 	name := p.ident()
-	if kind == catalog.RoleKind {
-		return catalog.Role(name.Name)
-	}
 	if unquoted, quoted := strings.CutPrefix(name.Text, "`"); quoted {
 		name.Text = strings.ReplaceAll(strings.TrimSuffix(unquoted, "`"), "``", "`")
 	}

@@ -51,7 +51,7 @@ func (p *parser) alterDatabase(span ast.Span) ast.Statement {
 	return alter
 }
 
-func (p *parser) owner() *ast.SetOwner { return new(ast.SetOwner(p.principal())) }
+func (p *parser) owner() *ast.SetOwner { return new(ast.SetOwner(p.principalAsWritten())) }
 
 // storageAction reads a change that suits a partition as well as a table, or returns nil.
 func (p *parser) storageAction() ast.AlterAction {
