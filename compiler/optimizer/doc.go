@@ -9,4 +9,10 @@
 // may leave a node with more columns than it had, or with the same ones in another
 // order. Only the root of a tree and the branches of a union are read by position,
 // and mapInputs and optimizer.rewrite put those right.
+//
+// The cost-based passes share one estimate for each node (estimate*.go), which starts
+// from samples of the files (package statistics). Joins are taken apart into a graph
+// (join_graph.go), priced with their runtime filters (join_cost.go) and put together
+// again in the cheapest order (join_order.go). testdata/rules.txt shows, for each rule,
+// a plan where it fires and one where it must not.
 package optimizer

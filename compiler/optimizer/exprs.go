@@ -28,8 +28,6 @@ func isBool(e plan.Expr, value bool) bool {
 // neverTrue reports whether a boolean expression is the literal FALSE or NULL.
 func neverTrue(e plan.Expr) bool { return is[*plan.Literal](e) && !isBool(e, true) }
 
-func notNull(e plan.Expr) plan.Expr { return &plan.Not{Operand: &plan.IsNull{Operand: e}} }
-
 // choose returns CASE WHEN condition THEN result ELSE otherwise END.
 func choose(condition, result, otherwise plan.Expr) plan.Expr {
 	return &plan.Case{Conditions: []plan.Expr{condition}, Results: []plan.Expr{result}, Else: otherwise}

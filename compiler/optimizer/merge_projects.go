@@ -10,8 +10,8 @@ import (
 const maxInlinedSize = 200
 
 // mergeProjects folds a projection into the projection or aggregate above it, unless
-// that would compute something twice, or change how often a volatile function is called. It
-// also drops a projection that changes nothing.
+// that would compute something twice, or change how often a volatile function is
+// called. It also drops a projection that changes nothing.
 func mergeProjects(n plan.Node) plan.Node {
 	if !is[*plan.Project](n) && !is[*plan.Aggregate](n) {
 		return n
@@ -35,7 +35,6 @@ func canInline(project *plan.Project, reader plan.Node) bool {
 		}
 	})
 	return every(project.Assignments, func(a plan.Assignment) bool {
-		return trivial(a.Expr) || uses[a.Column] <= 1 &&
-			!(nested[a.Column] && (plan.Volatile(a.Expr) || exprSize(a.Expr) > maxInlinedSize))
+		return trivial(a.Expr) || uses[a.Column] <= 1 && (!nested[a.Column] || repeatable(a))
 	})
 }

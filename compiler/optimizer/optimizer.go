@@ -6,6 +6,7 @@ import (
 
 	"hs2d/compiler/statistics"
 	"hs2d/conf"
+	"hs2d/data/sqlerr"
 	"hs2d/plan"
 )
 
@@ -50,6 +51,14 @@ var passes = []pass{
 	{"mark_dependent_keys", func(o *optimizer) { eachNode(o.markDependentKeys)(o) }},
 }
 
+// allRules stands for every rule that can be switched off.
+const allRules = "all"
+
+func isRule(name string) bool {
+	return name == allRules || name == pullRule || name == keepCheapPlans ||
+		slices.ContainsFunc(passes, func(p pass) bool { return p.name == name })
+}
+
 // Optimize rewrites the plans of one statement into plans that the runtime can run,
 // and that it runs fast. Each root keeps its columns, in order. The map holds the
 // rows that are expected of each node.
@@ -58,6 +67,11 @@ func Optimize(ctx context.Context, env *plan.Env, roots []plan.Node) ([]plan.Nod
 		ctx: ctx, env: env, roots: slices.Clone(roots), disabled: conf.DisabledRules.Get(env.Settings),
 		tables: map[*plan.PartitionFiles]*statistics.Table{}, described: map[*plan.Column]*statistics.Column{},
 		estimates: map[plan.Node]*estimate{},
+	}
+	for _, name := range o.disabled {
+		if !isRule(name) {
+			return nil, nil, sqlerr.Semantic.New("%s names the unknown rule %q", conf.DisabledRules.Name, name)
+		}
 	}
 	for _, pass := range passes {
 		if pass.name != required && !o.enabled(pass.name) {
@@ -88,7 +102,7 @@ type optimizer struct {
 }
 
 func (o *optimizer) enabled(rule string) bool {
-	return !slices.Contains(o.disabled, rule) && !slices.Contains(o.disabled, "all")
+	return !slices.Contains(o.disabled, rule) && !slices.Contains(o.disabled, allRules)
 }
 
 func (o *optimizer) fail(err error) {

@@ -57,6 +57,12 @@ func TestSubqueryOnBothSidesOfOuterJoinIsRefused(t *testing.T) {
 	}
 }
 
+func TestUnknownRuleIsRefused(t *testing.T) {
+	if _, _, err := optimize(t, "select 1", conf.DisabledRules.Name, "simplify,simplfy"); err == nil || !strings.Contains(err.Error(), `"simplfy"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func repeat(n int, separator string, item func(i int) string) string {
 	items := make([]string, n)
 	for i := range items {
