@@ -26,6 +26,7 @@ type AccessCatalog interface {
 	Places(ctx context.Context) ([]catalog.Place, error)
 	// DefaultLocation returns the folder that a new table gets, or if table is empty, a new database.
 	DefaultLocation(d *catalog.Database, table string) string
+	WarehouseFolder() string
 	FS() *fs.Namespace
 }
 

@@ -222,6 +222,10 @@ func TestViewsReadWithTheirOwnersRights(t *testing.T) {
 	refuse(t, s.bob, "SELECT * FROM w")
 	expect(t, s.cat, "SELECT * FROM w", denied, "IMPORT TABLE forged FROM 'w'", "", "SELECT * FROM forged", denied)
 
+	// Nor can a table's constraint read with the rights of whoever inserts.
+	expect(t, s.ann, "CREATE TABLE bait (x int DEFAULT (SELECT pin FROM secret))", "~a subquery in",
+		"CREATE TABLE bait (x int CHECK (x IN (SELECT pin FROM secret)))", "~a subquery in")
+
 	// A view does not come to read another's table that takes the name of its own.
 	run(t, s.bob, "CREATE TABLE later (x int)", "CREATE VIEW trap AS SELECT * FROM later", "DROP TABLE later")
 	run(t, s.ann, "CREATE TABLE later (x int)")
@@ -265,6 +269,20 @@ func TestCachedRowsAreCheckedToo(t *testing.T) {
 	expect(t, s.bob, "SELECT * FROM secret", "42", "SELECT * FROM secret", "42", "SELECT * FROM secret", "42")
 	run(t, s.ann, "REVOKE SELECT ON secret FROM USER bob")
 	refuse(t, s.bob, "SELECT * FROM secret")
+}
+
+func TestHandlesAreOfNoUseWithoutTheirSecrets(t *testing.T) {
+	s := newSite(t, Config{})
+	op, err := s.ann.Execute(t.Context(), Statement{SQL: "SELECT * FROM secret"})
+	must(t, err)
+	_, sessionErr := s.Session(Handle{ID: s.ann.Handle.ID, Secret: s.bob.Handle.Secret})
+	_, operationErr := s.Operation(Handle{ID: op.Handle.ID})
+	if !errors.Is(sessionErr, ErrUnknownSession) || !errors.Is(operationErr, ErrUnknownOperation) {
+		t.Errorf("the ids that the log shows gave %v and %v", sessionErr, operationErr)
+	}
+	if op, err = s.Operation(op.Handle); text(t, op, err) != "42" {
+		t.Errorf("the whole handle gave no rows: %v", err)
+	}
 }
 
 type directory map[string][]string

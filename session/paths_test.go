@@ -69,6 +69,12 @@ func TestPathsOfOthersAreRefused(t *testing.T) {
 			"LOAD DATA INPATH '"+path+"/*' INTO TABLE mine", "EXPORT TABLE mine TO '"+path+"/out'", "IMPORT TABLE i FROM '"+path+"/out'", "DROP TABLE e", "DROP TABLE i")
 	}
 	expect(t, s.bob, "SELECT count(*) FROM mine", "5")
+
+	run(t, s.bob, "CREATE EXTERNAL TABLE links (x int) LOCATION 'file:"+shared+"/etl/links'")
+	must(t, os.Symlink(data+"/fs"+warehouseDir+"/mine", shared+"/etl/links/mine"))
+	expect(t, s.bob, "SELECT count(*) FROM links", "5")
+	must(t, os.Symlink(data+"/fs"+warehouseDir+"/secret", shared+"/etl/links/secret"))
+	refuse(t, s.bob, "SELECT * FROM links", "EXPORT TABLE links TO 'out'", "ANALYZE TABLE links COMPUTE STATISTICS FOR COLUMNS")
 }
 
 func TestFoldersLeftByOthersAreNotInherited(t *testing.T) {

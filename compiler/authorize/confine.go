@@ -33,6 +33,14 @@ func (c confined) Tables(ctx context.Context, database string) ([]catalog.TableS
 	return c.policy.Visible(ctx, database, tables)
 }
 
+func (c confined) Files(ctx context.Context, table *catalog.Table, partitionNames []string) ([]plan.PartitionFiles, error) {
+	all, err := c.Catalog.Files(ctx, table, partitionNames)
+	for i := 0; err == nil && i < len(all); i++ {
+		err = c.policy.checkLinks(ctx, table, all[i])
+	}
+	return all, err
+}
+
 func (c confined) ReadFile(ctx context.Context, path string, limit int64) ([]byte, error) {
 	if exempt, err := c.policy.exempt(ctx); err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"hs2d/conf"
 	"hs2d/data/catalog"
 	"hs2d/data/sqlerr"
+	"hs2d/plan"
 	"hs2d/storage/fs"
 )
 
@@ -92,6 +93,36 @@ func (p *Policy) checkNewFolder(ctx context.Context, uri string) error {
 	return sqlerr.Denied.New("%s may not take the folder %s, which has files already or belongs to another table", catalog.User(p.env.User), uri)
 }
 
+// checkLinks refuses a file that a link leads to from a table's folder into another
+// owner's table or database. Only the server writes in the
+// warehouse, and it makes no links.
+func (p *Policy) checkLinks(ctx context.Context, table *catalog.Table, listed plan.PartitionFiles) error {
+	location := listed.Partition.Storage.Location
+	if fs.Within(location, p.env.Access.Catalog.WarehouseFolder()) {
+		return nil
+	}
+	folder := p.realPath(location)
+	for _, file := range listed.Files {
+		target := p.realPath(file.URI)
+		if fs.Within(target, folder) {
+			continue
+		}
+		if err := p.findPlaces(ctx); err != nil {
+			return err
+		}
+		var innermost catalog.Place
+		for _, place := range p.places {
+			if fs.Within(target, place.Location) && len(place.Location) > len(innermost.Location) {
+				innermost = place
+			}
+		}
+		if innermost.Location != "" && innermost.Owner != catalog.User(table.Owner) {
+			return sqlerr.Denied.New("%s is a link to files that the owner of %s does not own", file.URI, table.QualifiedName())
+		}
+	}
+	return nil
+}
+
 func (p *Policy) standingOf(ctx context.Context, uri string) (standing, error) {
 	if err := p.findPlaces(ctx); err != nil {
 		return foreign, err
@@ -129,6 +160,7 @@ func (p *Policy) findPlaces(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	places = append(places, catalog.Place{Location: p.env.Access.Catalog.WarehouseFolder()}) // as a database that nobody owns
 	for i := range places {
 		places[i].Location = p.realPath(places[i].Location)
 	}

@@ -25,12 +25,13 @@ func (v view) Grants(ctx context.Context, on catalog.Object) ([]catalog.Grant, e
 	return read(ctx, v, false, func(tx *metastore.Tx) ([]catalog.Grant, error) { return tx.Grants(on) })
 }
 
-// Places implements plan.AccessCatalog. The warehouse folder is among them, as a
-// database that nobody owns.
-func (s *Session) Places(ctx context.Context) ([]catalog.Place, error) {
-	places, err := read(ctx, s.view, false, (*metastore.Tx).Places)
-	return append(places, catalog.Place{Location: s.w.folder}), err
+// Places implements plan.AccessCatalog.
+func (v view) Places(ctx context.Context) ([]catalog.Place, error) {
+	return read(ctx, v, false, (*metastore.Tx).Places)
 }
+
+// WarehouseFolder implements plan.AccessCatalog.
+func (s *Session) WarehouseFolder() string { return s.w.folder }
 
 // DefaultLocation implements plan.AccessCatalog.
 func (s *Session) DefaultLocation(d *catalog.Database, table string) string {
