@@ -50,12 +50,20 @@ var (
 		"Largest request.")
 	MaxConnections = declare("hs2d.max.connections", integer(1, math.MaxInt), "4096", Server,
 		"Most connections open at once.")
+	MaxUserConnections = declare("hs2d.max.connections.per.user", integer(0, math.MaxInt), "0", Server,
+		"Most binary connections and HTTP calls at once of the user who logged in; 0 for no limit.")
+	ShutdownTimeout = declare("hs2d.shutdown.timeout", duration("s"), "30s", Server,
+		"How long a stopping server waits for running statements and unread results.")
+	PublicMetrics = declare("hs2d.metrics.public", boolean, "false", Server,
+		"Serve `/metrics` without authentication.")
 )
 
 // Sessions, operations and their results.
 var (
 	MaxSessions = declare("hs2d.max.sessions", integer(1, math.MaxInt), "10000", Server,
 		"Most sessions open at once.")
+	MaxUserSessions = declare("hs2d.max.sessions.per.user", integer(0, math.MaxInt), "0", Server,
+		"Most sessions of one effective user; 0 for no limit.").alias("hive.server2.limit.connections.per.user")
 	MaxOperations = declare("hs2d.max.operations", integer(1, math.MaxInt), "1000", Server,
 		"Most operations that one session may leave open; past it, the oldest finished one is closed.")
 	IdleSessionTimeout = declare("hive.server2.idle.session.timeout", duration("ms"), "7d", Server,
@@ -81,7 +89,7 @@ var (
 // Who may do what.
 var (
 	Authentication = declare("hive.server2.authentication", text, "NONE", Server,
-		"`NONE` or `NOSASL`; neither checks a password. Any other mode stops the server from starting.")
+		"`NONE` or `NOSASL`, which check nothing, or a list of `FILE`, `LDAP`, `JWT` and `KERBEROS`.")
 	AllowUnauthenticated = declare("hs2d.allow.unauthenticated", boolean, "false", Server,
 		"Serve beyond loopback although no password is checked (`--allow-unauthenticated`).")
 	AllowUserSubstitution = declare("hive.server2.allow.user.substitution", boolean, "true", Server,

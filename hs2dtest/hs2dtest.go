@@ -47,6 +47,7 @@ func Start(t testing.TB, settings ...string) *Server {
 	network, err := server.Listen(config.Settings, config.Log)
 	must(t, err)
 	t.Cleanup(network.Close)
+	must(t, network.Equip(&config))
 	sessions, err := session.Start(t.Context(), config)
 	must(t, err)
 

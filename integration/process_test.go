@@ -128,6 +128,12 @@ func serve(t *testing.T, args ...string) *process {
 func (p *process) stop(t *testing.T) string {
 	t.Helper()
 	must(t, p.cmd.Process.Signal(syscall.SIGTERM))
+	return p.wait(t)
+}
+
+// wait is stop for a server that has had its signal.
+func (p *process) wait(t *testing.T) string {
+	t.Helper()
 	<-p.logged
 	if err := p.cmd.Wait(); err != nil {
 		t.Fatalf("%v\n%s", err, &p.log)

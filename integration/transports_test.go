@@ -34,19 +34,27 @@ func selfSigned(t *testing.T) (certificateFile, keyFile string) {
 	return save("CERTIFICATE", certificate), save("PRIVATE KEY", private)
 }
 
+// javaTrust returns the parameters of a JDBC URL that trust a certificate.
+func javaTrust(t *testing.T, certificate string) string {
+	need(t, "HS2D_TEST_JARS")
+	store := filepath.Join(t.TempDir(), "trust.jks")
+	output(t, "keytool", "-importcert", "-noprompt", "-storetype", "JKS", "-file", certificate, "-keystore", store, "-storepass", "changeit")
+	return ";sslTrustStore=" + store + ";trustStorePassword=changeit"
+}
+
 // Each connection logs in under the name of its transport, and asks who it is.
 func TestTransports(t *testing.T) {
 	certificate, key := selfSigned(t)
 	plain := hs2dtest.Start(t)
 	secure := hs2dtest.Start(t, "hive.server2.use.SSL=true", "hs2d.tls.certificate="+certificate, "hs2d.tls.key="+key)
-	const http, names = ";transportMode=http;httpPath=cliservice", "sasl nosasl http tls https"
+	const names = "sasl nosasl http tls https"
 	urls := func(trust string) []string {
 		return []string{
 			plain.URL() + ";user=sasl",
 			plain.URL() + ";user=nosasl;auth=noSasl",
-			plain.URL() + ";user=http" + http,
+			plain.URL() + ";user=http" + overHTTP,
 			secure.URL() + ";user=tls;ssl=true" + trust,
-			secure.URL() + ";user=https;ssl=true" + trust + http,
+			secure.URL() + ";user=https;ssl=true" + trust + overHTTP,
 		}
 	}
 	check := func(t *testing.T, got, want string) {
@@ -62,11 +70,8 @@ func TestTransports(t *testing.T) {
 		check(t, got, names)
 	})
 	t.Run("beeline", func(t *testing.T) {
-		need(t, "HS2D_TEST_JARS")
-		store := filepath.Join(t.TempDir(), "trust.jks")
-		output(t, "keytool", "-importcert", "-noprompt", "-storetype", "JKS", "-file", certificate, "-keystore", store, "-storepass", "changeit")
 		var commands []string
-		for _, url := range urls(";sslTrustStore=" + store + ";trustStorePassword=changeit") {
+		for _, url := range urls(javaTrust(t, certificate)) {
 			commands = append(commands, "!connect "+url+" '' x", "SELECT current_user()")
 		}
 		check(t, beeline(t, plain.URL(), commands...), names)

@@ -62,6 +62,9 @@ type Store struct {
 	statements atomic.Int64
 }
 
+// Ping fails unless the database answers.
+func (s *Store) Ping(ctx context.Context) error { return s.db.PingContext(ctx) }
+
 func newStore(db *sql.DB, d *dialect, name string) *Store {
 	writers := maxWriters
 	if d.singleWriter {

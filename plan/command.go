@@ -48,6 +48,12 @@ type Use struct {
 	Database string
 }
 
+// KillQuery cancels running queries, of any session.
+type KillQuery struct {
+	Silent
+	IDs []string
+}
+
 // SetTemporaryFunction defines a function for the session, or drops it if Class is empty.
 type SetTemporaryFunction struct {
 	Silent

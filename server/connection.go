@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/netip"
 	"sync"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"hs2d/conf"
+	"hs2d/server/auth"
 )
 
 const handshakeTimeout = 30 * time.Second
@@ -112,24 +112,23 @@ func (s *Server) dispatch(ctx context.Context, c *connection, refusal error) err
 	if err != nil {
 		return err
 	}
-	caller := &handler{server: s, address: addressOf(c.RemoteAddr().String()), denied: refusal}
+	caller := &handler{server: s, address: auth.Address(c.RemoteAddr().String()), denied: refusal}
+	defer caller.leave()
 	switch {
 	case first == firstOfSASL:
-		if caller.user, err = acceptPlain(c, refusal); err != nil {
+		if err := caller.acceptSASL(ctx, c); err != nil {
 			return err
 		}
 		return caller.serveBinary(ctx, c, thrift.NewTFramedTransportConf(c.transport(), s.limits))
 	case first == firstOfThrift:
+		if refusal == nil && s.logins.Required() {
+			caller.denied = fmt.Errorf("NOSASL carries no credentials, and %w", s.logins.Advice())
+		}
 		return caller.serveBinary(ctx, c, c.transport())
 	case first >= 'A' && first <= 'Z':
 		return s.http.pass(c, refusal)
 	}
 	return fmt.Errorf("the first byte, %#02x, begins none of SASL, Thrift's strict binary protocol, HTTP and TLS", first)
-}
-
-func addressOf(hostPort string) netip.Addr {
-	address, _ := netip.ParseAddrPort(hostPort) // an invalid address matches no proxy rule
-	return address.Addr().Unmap()
 }
 
 // serveBinary answers calls until the client leaves.

@@ -16,12 +16,16 @@ import (
 	"hs2d/thriftgen/tcli"
 )
 
+// anonymous is the user of a client that names none.
+const anonymous = "anonymous"
+
 // handler answers the calls of one binary connection or one HTTP request, one at a time.
 // Its methods report failure in the reply's status and never as a Go error.
 type handler struct {
 	server  *Server
 	address netip.Addr
 	user    string // as the transport knows it; empty without SASL or Basic credentials
+	counted string // the user whose limit of connections this one counts against
 	doAs    string
 	denied  error // why this caller is served nothing
 
@@ -66,7 +70,11 @@ func (h *handler) session(handle *tcli.SessionHandle) (*session.Session, error) 
 	if handle.Identifier == nil && h.refused != nil {
 		return nil, h.refused // gohive ignores a refusal and carries on without a handle
 	}
-	return h.server.sessions.Session(handleOf(handle.Identifier))
+	s, err := h.server.sessions.Session(handleOf(handle.Identifier))
+	if err == nil && !h.owns(s) {
+		return nil, session.ErrUnknownSession
+	}
+	return s, err
 }
 
 func (h *handler) OpenSession(ctx context.Context, request *tcli.OpenSessionRequest) (*tcli.OpenSessionReply, error) {
@@ -88,8 +96,14 @@ func (h *handler) open(ctx context.Context, request *tcli.OpenSessionRequest, ve
 	if version < tcli.Version_V6 {
 		return nil, fmt.Errorf("protocol version V%d is not supported; use a client for Hive 0.13 or later", version+1)
 	}
+	user := cmp.Or(h.user, request.User, anonymous)
+	if h.counted == "" { // NOSASL names its user only now
+		if err := h.count(user); err != nil {
+			return nil, err
+		}
+	}
 	return h.server.sessions.Open(ctx, session.Login{
-		User:          cmp.Or(h.user, request.User, "anonymous"),
+		User:          user,
 		ProxyUser:     cmp.Or(h.doAs, request.Configuration[session.ProxyUserKey]),
 		Address:       h.address,
 		Protocol:      int(version) + 1,
@@ -149,7 +163,7 @@ func (h *handler) GetInfo(_ context.Context, request *tcli.InfoRequest) (*tcli.I
 	return &tcli.InfoReply{Status: status(err), Value: value}, nil
 }
 
-var errNoTokens = errors.New("delegation tokens need Kerberos authentication, which hs2d does not offer")
+var errNoTokens = errors.New("hs2d issues no delegation tokens; log in with a Kerberos ticket")
 
 func (h *handler) GetDelegationToken(context.Context, *tcli.SessionRequest) (*tcli.StatusReply, error) {
 	return &tcli.StatusReply{Status: status(errNoTokens)}, nil

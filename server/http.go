@@ -3,6 +3,7 @@ package server
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"go.uber.org/zap"
 
 	"hs2d/conf"
+	"hs2d/server/auth"
 )
 
 const thriftContentType = "application/x-thrift"
@@ -87,6 +89,10 @@ func (s *Server) serveHTTP(ctx context.Context) {
 // clients open a new one for every call.
 func (s *Server) answerHTTP(w http.ResponseWriter, r *http.Request) {
 	path := strings.Trim(conf.HTTPPath.Get(s.settings), "/")
+	if route, pattern := s.monitor.Handler(r); pattern != "" {
+		route.ServeHTTP(w, r)
+		return
+	}
 	switch {
 	case strings.Trim(r.URL.Path, "/") != path:
 		http.Error(w, "Thrift over HTTP is served at /"+path, http.StatusNotFound)
@@ -100,8 +106,13 @@ func (s *Server) answerHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "web pages may not call this server", http.StatusForbidden)
 		return
 	}
-	caller := &handler{server: s, address: addressOf(r.RemoteAddr)}
-	caller.user, _, _ = r.BasicAuth()
+	user, admitted := s.logins.HTTP(w, r)
+	if !admitted {
+		return
+	}
+	caller := &handler{server: s, address: auth.Address(r.RemoteAddr), user: user}
+	caller.denied = caller.count(cmp.Or(user, anonymous))
+	defer caller.leave()
 	for name, values := range r.URL.Query() {
 		if strings.EqualFold(name, "doAs") {
 			caller.doAs = values[0]

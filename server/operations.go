@@ -31,7 +31,11 @@ func (h *handler) operation(handle *tcli.OperationHandle) (*session.Operation, e
 	if h.denied != nil {
 		return nil, h.denied
 	}
-	return h.server.sessions.Operation(handleOf(handle.Identifier))
+	op, err := h.server.sessions.Operation(handleOf(handle.Identifier))
+	if err == nil && !h.owns(op.Session) {
+		return nil, session.ErrUnknownOperation
+	}
+	return op, err
 }
 
 func (h *handler) ExecuteStatement(ctx context.Context, request *tcli.ExecuteRequest) (*tcli.OperationReply, error) {

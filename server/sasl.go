@@ -1,6 +1,8 @@
 package server
 
 import (
+	"cmp"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -18,37 +20,55 @@ const (
 
 const maxSASLMessage = 64 << 10
 
-// acceptPlain runs the server's side of a SASL PLAIN handshake and returns the
-// user's name. Given a refusal, it hears the client out and answers with that.
-func acceptPlain(stream io.ReadWriter, refusal error) (string, error) {
-	user, err := readPlain(stream)
-	if err == nil {
-		err = refusal
+// acceptSASL runs the server's side of a SASL handshake.
+func (h *handler) acceptSASL(ctx context.Context, stream io.ReadWriter) (err error) {
+	if h.user, err = h.negotiate(ctx, stream); err == nil {
+		err = h.count(h.user)
 	}
 	if err != nil {
 		_ = writeSASL(stream, saslBad, err.Error()) // the client may be gone
-		return "", err
+		return err
 	}
-	return user, writeSASL(stream, saslComplete, "")
+	return writeSASL(stream, saslComplete, "")
 }
 
-func readPlain(r io.Reader) (user string, err error) {
-	_, mechanism, err := readSASL(r)
+// negotiate hears the client out even if it is to be refused, so that it reads the answer.
+func (h *handler) negotiate(ctx context.Context, stream io.ReadWriter) (user string, err error) {
+	_, mechanism, err := readSASL(stream)
 	if err != nil {
 		return "", err
 	}
+	response, err := readResponse(stream)
+	if err = cmp.Or(err, h.denied); err != nil {
+		return "", err
+	}
+	switch logins := h.server.logins; {
+	case mechanism == "PLAIN":
+		fields := strings.SplitN(response, "\x00", 3) // authorization id, user, password
+		if len(fields) != 3 || fields[1] == "" {
+			return "", errors.New("the PLAIN login names no user")
+		}
+		return logins.Password(ctx, h.address, fields[1], fields[2])
+	case mechanism == "GSSAPI" && logins.TakesTickets():
+		return logins.GSSAPI(h.address, []byte(response), func(challenge []byte) ([]byte, error) {
+			if err := writeSASL(stream, saslOK, string(challenge)); err != nil {
+				return nil, err
+			}
+			response, err := readResponse(stream)
+			return []byte(response), err
+		})
+	case logins.Required():
+		return "", fmt.Errorf("the SASL mechanism %.20q is not supported; %w", mechanism, logins.Advice())
+	}
+	return "", fmt.Errorf("the SASL mechanism %.20q is not supported; use PLAIN", mechanism)
+}
+
+func readResponse(r io.Reader) (string, error) {
 	status, response, err := readSASL(r)
-	if err != nil {
-		return "", err
+	if err == nil && status != saslOK && status != saslComplete {
+		return "", fmt.Errorf("the client gave up the SASL handshake with status %d", status)
 	}
-	if mechanism != "PLAIN" {
-		return "", fmt.Errorf("the SASL mechanism %.20q is not supported; use PLAIN", mechanism)
-	}
-	fields := strings.SplitN(response, "\x00", 3) // authorization id, user, password
-	if status != saslOK && status != saslComplete || len(fields) != 3 || fields[1] == "" {
-		return "", errors.New("the PLAIN login names no user")
-	}
-	return fields[1], nil
+	return response, err
 }
 
 func readSASL(r io.Reader) (status byte, payload string, err error) {

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"math"
 	"net"
+	"net/http"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,13 +17,17 @@ import (
 	"go.uber.org/zap"
 
 	"hs2d/conf"
+	"hs2d/server/auth"
+	"hs2d/server/monitor"
 	"hs2d/session"
+	"hs2d/session/quota"
 )
 
 // Server accepts clients and passes their calls to a session manager.
 type Server struct {
 	settings  *conf.Settings
 	log       *zap.Logger
+	logins    *auth.Authenticator
 	tls       *tls.Config // nil unless TLS is demanded
 	limits    *thrift.TConfiguration
 	listeners []net.Listener
@@ -31,6 +35,8 @@ type Server struct {
 	sessions    *session.Manager
 	http        *handoff
 	connections atomic.Int64
+	callers     quota.Tally // connections by user
+	monitor     *http.ServeMux
 }
 
 // Listen checks the network and security settings and opens the ports. Clients
@@ -40,13 +46,20 @@ func Listen(settings *conf.Settings, log *zap.Logger) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("resolving the address to listen on: %w", err)
 	}
-	if err := checkExposure(settings, address.IP); err != nil {
+	logins, err := auth.New(settings, log)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkExposure(settings, address.IP, logins); err != nil {
 		return nil, err
 	}
 	largest := int32(min(conf.MaxMessageSize.Get(settings), math.MaxInt32))
-	s := &Server{settings: settings, log: log, limits: &thrift.TConfiguration{MaxMessageSize: largest, MaxFrameSize: largest}}
-	if s.tls, err = loadTLS(settings); err != nil {
+	s := &Server{settings: settings, log: log, logins: logins, limits: &thrift.TConfiguration{MaxMessageSize: largest, MaxFrameSize: largest}}
+	if s.tls, err = loadTLS(settings, log); err != nil {
 		return nil, err
+	}
+	if s.tls == nil && logins.Required() && !address.IP.IsLoopback() {
+		log.Warn("credentials and rows cross the network unencrypted", zap.String("remedy", "set "+conf.UseTLS.Name+"=true"))
 	}
 	ports := []int{conf.Port.Get(settings)}
 	if second := conf.HTTPPort.Get(settings); conf.TransportMode.Get(settings) != "binary" && second != ports[0] {
@@ -63,33 +76,13 @@ func Listen(settings *conf.Settings, log *zap.Logger) (*Server, error) {
 	return s, nil
 }
 
-// checkExposure refuses to serve with less protection than the settings ask for,
-// or more widely than their author is sure to have meant.
-func checkExposure(settings *conf.Settings, ip net.IP) error {
-	if mode := strings.ToUpper(conf.Authentication.Get(settings)); mode != "NONE" && mode != "NOSASL" {
-		return fmt.Errorf("%s=%s is not supported; hs2d offers NONE and NOSASL", conf.Authentication.Name, mode)
-	}
-	if !ip.IsLoopback() && !conf.AllowUnauthenticated.Get(settings) {
+// checkExposure refuses to serve more widely than the settings' author is sure to have meant.
+func checkExposure(settings *conf.Settings, ip net.IP, logins *auth.Authenticator) error {
+	if !ip.IsLoopback() && !logins.Required() && !conf.AllowUnauthenticated.Get(settings) {
 		return fmt.Errorf("listening on '%s' would let anybody who reaches it act as any user, since no password is checked; "+
-			"add --allow-unauthenticated if that is what you want", conf.BindHost.Get(settings))
+			"set %s, or add --allow-unauthenticated if that is what you want", conf.BindHost.Get(settings), conf.Authentication.Name)
 	}
 	return nil
-}
-
-func loadTLS(settings *conf.Settings) (*tls.Config, error) {
-	certificate, key := conf.TLSCertificate.Get(settings), conf.TLSKey.Get(settings)
-	switch demanded := conf.UseTLS.Get(settings); {
-	case !demanded && certificate == "" && key == "":
-		return nil, nil
-	case !demanded || certificate == "" || key == "":
-		return nil, fmt.Errorf("TLS needs all of %s=true, %s and %s (PEM files; a Java key store is not read)",
-			conf.UseTLS.Name, conf.TLSCertificate.Name, conf.TLSKey.Name)
-	}
-	pair, err := tls.LoadX509KeyPair(certificate, key)
-	if err != nil {
-		return nil, fmt.Errorf("loading the TLS certificate: %w", err)
-	}
-	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
 }
 
 // Addr returns the address of the main port.
@@ -106,6 +99,9 @@ func (s *Server) Close() {
 // returns when their calls have ended.
 func (s *Server) Serve(ctx context.Context, sessions *session.Manager) {
 	s.sessions, s.http = sessions, newHandoff(ctx, s.Addr())
+	s.monitor = monitor.New(monitor.Config{
+		Settings: s.settings, Sessions: sessions, Logins: s.logins, Connections: s.connections.Load, Loopback: s.Addr().IP.IsLoopback(),
+	})
 	var running sync.WaitGroup
 	running.Go(func() { s.serveHTTP(ctx) })
 	for _, listener := range s.listeners {

@@ -22,6 +22,7 @@ func (e *Error) Unwrap() error { return e.cause }
 var (
 	ErrUnknownSession   = &Error{Message: "Invalid SessionHandle: the session is closed or has expired"}
 	ErrUnknownOperation = &Error{Message: "Invalid OperationHandle: the operation is closed or has expired"}
+	ErrDraining         = &Error{Message: "The server is shutting down", State: "08S01"}
 	ErrCanceled         = &Error{Message: "Query was cancelled", State: "01000"}
 	ErrTimedOut         = &Error{Message: "Query timed out", State: "HYT00"}
 )

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -13,6 +14,7 @@ import (
 	"hs2d/runtime/exec"
 	"hs2d/runtime/warehouse"
 	"hs2d/session/groups"
+	"hs2d/session/quota"
 	"hs2d/storage/fs"
 )
 
@@ -44,6 +46,10 @@ type Manager struct {
 
 	sessions   registry[Session]
 	operations registry[Operation]
+	held       quota.Tally // sessions by user
+	history    history
+	proxyRules atomic.Pointer[conf.Settings]
+	draining   atomic.Bool
 	stopExpiry context.CancelFunc
 	expiring   sync.WaitGroup
 }
@@ -55,6 +61,7 @@ func Start(ctx context.Context, config Config) (*Manager, error) {
 		settings: settings, embedded: config.Embedded, log: config.Log, audit: config.Log.Named("audit"),
 		scratchDir: filepath.Join(conf.DataDir.Get(settings), warehouse.ScratchDir), groups: groups.New(settings, config.Groups),
 	}
+	m.ReloadProxyRules(settings)
 	var err error
 	m.warehouse, err = warehouse.Open(ctx, warehouse.Options{
 		Settings: settings, AllowPaths: config.AllowPaths, Private: config.PrivatePaths, Unconfined: config.Embedded, Files: config.Files, Log: config.Log,
@@ -68,7 +75,8 @@ func Start(ctx context.Context, config Config) (*Manager, error) {
 	}
 	m.engine = exec.New(exec.Config{
 		Workers: conf.Workers.Get(settings), MemoryLimit: conf.MemoryLimit.Get(settings),
-		CacheSize: conf.CacheSize.Get(settings), SpillDir: m.scratchDir, Crashed: m.logPanic,
+		CacheSize: conf.CacheSize.Get(settings), SpillDir: m.scratchDir,
+		Crashed: func(err error, stack []byte) { logPanic(m.log, err, stack) },
 	})
 	ctx, m.stopExpiry = context.WithCancel(context.Background())
 	if !m.embedded {
@@ -77,8 +85,8 @@ func Start(ctx context.Context, config Config) (*Manager, error) {
 	return m, nil
 }
 
-func (m *Manager) logPanic(err error, stack []byte) {
-	m.log.Error("a statement panicked", zap.Error(err), zap.ByteString("stack", stack))
+func logPanic(log *zap.Logger, err error, stack []byte) {
+	log.Error("a statement panicked", zap.Error(err), zap.ByteString("stack", stack))
 }
 
 // Close stops every statement, closes every session and then the warehouse.

@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -50,14 +51,15 @@ type Operation struct {
 	// Columns describes the operation's rows, if it gives any.
 	Columns []catalog.Column
 
-	text     string // for the audit log
-	settings *conf.Settings
-	ctx      context.Context
-	stop     context.CancelCauseFunc
-	deadline *time.Timer    // nil without a timeout
-	rows     *result.Buffer // nil only until the operation is handed out
-	log      operationLog
-	used     activity
+	text       string // for the audit log
+	settings   *conf.Settings
+	ctx        context.Context
+	stop       context.CancelCauseFunc
+	deadline   *time.Timer    // nil without a timeout
+	rows       *result.Buffer // nil only until the operation is handed out
+	log        operationLog
+	used       activity
+	fetchedAll atomic.Bool
 
 	settled chan struct{} // closed when the state is no longer Running
 	stopped chan struct{} // closed when no work is left
@@ -81,6 +83,7 @@ func (s *Session) begin(text string, settings *conf.Settings, timeout time.Durat
 		op.stop(err)
 		return nil, err
 	}
+	s.audit.Debug("statement started", zap.String("query_id", op.QueryID), zap.String("statement", text))
 	if timeout > 0 {
 		op.deadline = time.AfterFunc(timeout, func() { op.stop(ErrTimedOut) })
 	}
@@ -109,7 +112,7 @@ func (op *Operation) guard(step func() error) (err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			err = sqlerr.Internal.New("%v", failure)
-			op.Session.manager.logPanic(err, debug.Stack())
+			logPanic(op.Session.manager.log.With(zap.String("query_id", op.QueryID)), err, debug.Stack())
 		}
 	}()
 	return step()
@@ -158,6 +161,7 @@ func (op *Operation) end(err error) error {
 		fields = append(fields, zap.String("error", abridge(err.Error())))
 	}
 	op.Session.audit.Info("statement", fields...)
+	op.Session.manager.history.add(op.report(state, err))
 	close(op.stopped)
 	return err
 }
@@ -209,7 +213,9 @@ func (op *Operation) Fetch(ctx context.Context, most int, rewind bool) (*result.
 	if most <= 0 {
 		most = conf.DefaultFetchSize.Get(op.settings)
 	}
-	return op.rows.Fetch(ctx, most, rewind)
+	rows, err := op.rows.Fetch(ctx, most, rewind)
+	op.fetchedAll.Store(err != nil || !rows.More)
+	return rows, err
 }
 
 // Cancel stops the operation's work, and returns when it has stopped.

@@ -83,6 +83,8 @@ func (c *compiled) run() error {
 		return c.runWrite(statement)
 	case *plan.Explain:
 		return c.deliver(explain.Rows(c.op.ctx, statement, func(job *plan.Job) *exec.Query { return c.start(job, nil) }))
+	case *plan.KillQuery:
+		return c.op.Session.kill(c.op.ctx, statement.IDs)
 	case plan.Command:
 		return c.runCommand(statement)
 	}

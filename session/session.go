@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -40,8 +41,8 @@ type Login struct {
 
 // Session is one client's state. Its methods may be called concurrently.
 type Session struct {
-	Handle   Handle
-	User     string // the effective user
+	Handle Handle
+	Identity
 	Protocol int
 
 	manager   *Manager
@@ -49,6 +50,7 @@ type Session struct {
 	access    plan.Access
 	audit     *zap.Logger
 	used      activity
+	opened    time.Time
 	closeOnce sync.Once
 
 	mu         sync.Mutex
@@ -61,9 +63,13 @@ type Session struct {
 // Open starts a session.
 func (m *Manager) Open(ctx context.Context, login Login) (*Session, error) {
 	s := &Session{
-		Handle: newHandle(), User: cmp.Or(login.ProxyUser, login.User), Protocol: login.Protocol, manager: m,
+		Handle: newHandle(), Protocol: login.Protocol, manager: m, opened: time.Now(),
+		Identity:  Identity{User: cmp.Or(login.ProxyUser, login.User), RealUser: login.User, Address: login.Address},
 		variables: newVariables(m.settings, m.embedded),
 		state:     plan.State{Database: warehouse.DefaultDatabase, Functions: map[string]string{}, Macros: map[string]*plan.Macro{}},
+	}
+	if m.Draining() {
+		return nil, ErrDraining
 	}
 	if max(len(login.User), len(login.ProxyUser)) > maxUserName {
 		return nil, fmt.Errorf("a user's name may have at most %d bytes", maxUserName)
@@ -71,13 +77,16 @@ func (m *Manager) Open(ctx context.Context, login Login) (*Session, error) {
 	s.audit = m.audit.With(zap.Stringer("session", s.Handle.ID), zap.String("user", s.User),
 		zap.String("real_user", login.User), zap.Stringer("address", login.Address))
 	if login.ProxyUser != "" {
-		if refusal := proxy.Check(ctx, m.settings, m.groups, login.User, login.ProxyUser, login.Address); refusal != nil {
+		if refusal := proxy.Check(ctx, m.proxyRules.Load(), m.groups, login.User, login.ProxyUser, login.Address); refusal != nil {
 			s.audit.Warn("impersonation refused", zap.String("remedy", refusal.Remedy))
 			return nil, refusal
 		}
 	}
 	if most := conf.MaxSessions.Get(m.settings); m.sessions.len() >= most {
 		return nil, fmt.Errorf("the server has %d sessions already, which is the limit (%s)", most, conf.MaxSessions.Name)
+	}
+	if err := m.held.Take(s.User, conf.MaxUserSessions.Get(m.settings), "sessions", conf.MaxUserSessions.Name); err != nil {
+		return nil, err
 	}
 	s.warehouse = m.warehouse.Session(s.User)
 	s.access = m.accessFor(s.warehouse)
@@ -186,6 +195,9 @@ func (s *Session) NoteApplication(name string) {
 // admit makes op one of the session's. Some clients never close an operation, so at
 // the limit the oldest one that has ended makes room.
 func (s *Session) admit(op *Operation) error {
+	if s.manager.Draining() {
+		return ErrDraining
+	}
 	most := conf.MaxOperations.Get(s.manager.settings)
 	s.mu.Lock()
 	if s.closed {
@@ -236,6 +248,7 @@ func (s *Session) Close() {
 			s.manager.log.Warn("cannot drop a session's temporary tables", zap.Error(err))
 		}
 		s.manager.sessions.remove(s.Handle)
+		s.manager.held.Return(s.User)
 		s.audit.Info("session closed")
 	})
 }

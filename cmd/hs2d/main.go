@@ -1,5 +1,5 @@
-// Command hs2d is a HiveServer2-compatible warehouse: the server, a SQL shell and
-// the metastore's schema tool. This package holds only flags and wiring.
+// Command hs2d is a HiveServer2-compatible warehouse: the server, a SQL shell, and tools
+// for the metastore's schema and the password file. This package holds only flags and wiring.
 package main
 
 import (
@@ -44,7 +44,7 @@ func newCommand() *cobra.Command {
 	flags.String("data-dir", conf.DataDir.Default, "`folder` of the embedded metastore and the tables")
 	flags.StringVar(&common.confDir, "conf-dir", "", "`folder` of hive-site.xml and core-site.xml (default $HS2D_CONF_DIR)")
 	flags.StringArrayVar(&common.overrides, "hiveconf", nil, "set a setting, as `name=value` (repeatable)")
-	root.AddCommand(serveCommand(&common), sqlCommand(&common), schemaCommand(&common), &cobra.Command{
+	root.AddCommand(serveCommand(&common), sqlCommand(&common), schemaCommand(&common), passwdCommand(&common), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
@@ -75,6 +75,7 @@ func (c *commonFlags) siteDir() string { return cmp.Or(c.confDir, os.Getenv("HS2
 func (c *commonFlags) settings(cmd *cobra.Command) (*conf.Settings, error) {
 	return conf.Load(conf.Sources{Dir: c.siteDir(), Overrides: c.overrides, Flags: map[string]*pflag.Flag{
 		conf.DataDir.Name:              cmd.Flag("data-dir"),
+		conf.PasswordFile.Name:         cmd.Flag(passwordFileFlag),
 		conf.Port.Name:                 cmd.Flag("port"),
 		conf.BindHost.Name:             cmd.Flag("bind"),
 		conf.AllowUnauthenticated.Name: cmd.Flag("allow-unauthenticated"),

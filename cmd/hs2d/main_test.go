@@ -89,7 +89,7 @@ func TestRefusals(t *testing.T) {
 	}
 	for want, args := range map[string][]string{
 		"add --allow-unauthenticated":                    serve("--bind=0.0.0.0"),
-		"authentication=LDAP is not supported":           serve("--hiveconf=hive.server2.authentication=ldap"),
+		"authentication=PAM: it is not supported":        serve("--hiveconf=hive.server2.authentication=pam"),
 		"TLS needs all of":                               serve("--hiveconf=hive.server2.use.SSL=true"),
 		"invalid value 'x' for hs2d.cache.size":          serve("--hiveconf=hs2d.cache.size=x"),
 		"parameter principal is not supported":           {"sql", "-u", "jdbc:hive2://127.0.0.1:1/;principal=x"},
@@ -99,6 +99,33 @@ func TestRefusals(t *testing.T) {
 	} {
 		if _, _, err := run(t, "", args...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", args, err, want)
+		}
+	}
+}
+
+func TestPasswd(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "passwords")
+	passwd := func(stdin, want string, args ...string) {
+		t.Helper()
+		got, _, err := run(t, stdin, append([]string{"passwd", "--password-file", path}, args...)...)
+		if err == nil && got != want || err != nil && (want == "" || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%v: got %q and %v, want %q", args, got, err, want)
+		}
+	}
+	passwd("", "no such file", "list")
+	passwd("old", "", "set", "ann")
+	url := hs2dtest.Start(t, "hive.server2.authentication=FILE", "hs2d.password.file="+path).URL()
+	passwd("new\r\n", "", "set", "ann")
+	passwd("his\n", "", "set", "bob")
+	passwd("", "ann\nbob\n", "list")
+	passwd("", "", "delete", "bob")
+	passwd("", "has no user bob", "delete", "bob")
+	passwd("\n", "is empty", "set", "eve")
+	passwd(strings.Repeat("x", 73), "exceeds 72 bytes", "set", "eve")
+	passwd("x", "cannot be a user's name", "set", "eve:x\nroot")
+	for login, admitted := range map[string]bool{"ann;password=new": true, "ann;password=old": false, "bob;password=his": false} {
+		if _, _, err := run(t, "", "sql", "-u", url+";user="+login, "-e", "SELECT 1"); (err == nil) != admitted {
+			t.Errorf("%s: %v", login, err)
 		}
 	}
 }

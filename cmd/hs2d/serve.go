@@ -25,15 +25,13 @@ func serveCommand(common *commonFlags) *cobra.Command {
 				return err
 			}
 			config.Log = newLogger(cmd, config.Settings, zap.InfoLevel)
-			for _, secret := range []string{common.siteDir(), conf.TLSKey.Get(config.Settings)} {
-				if secret != "" {
-					config.PrivatePaths = append(config.PrivatePaths, secret)
-				}
+			if dir := common.siteDir(); dir != "" {
+				config.PrivatePaths = []string{dir}
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal ends the process at once
-			return serve(ctx, config)
+			return serve(ctx, config, func() (*conf.Settings, error) { return common.settings(cmd) })
 		},
 	}
 	flags := cmd.Flags()
@@ -44,7 +42,11 @@ func serveCommand(common *commonFlags) *cobra.Command {
 	return cmd
 }
 
-func serve(ctx context.Context, config session.Config) error {
+// serve drains and returns when ctx ends. On SIGHUP it takes the proxy-user rules from reread.
+func serve(ctx context.Context, config session.Config, reread func() (*conf.Settings, error)) error {
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
 	tuneCollector(config.Settings)
 	if err := spareThread(config.Settings); err != nil {
 		return err
@@ -54,11 +56,37 @@ func serve(ctx context.Context, config session.Config) error {
 		return err
 	}
 	defer network.Close()
+	if err := network.Equip(&config); err != nil {
+		return err
+	}
 	sessions, err := session.Start(ctx, config)
 	if err != nil {
 		return err
 	}
-	network.Serve(ctx, sessions)
+	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
+	go func() {
+		defer stop()
+		for {
+			select {
+			case <-hangups:
+				reloadRules(sessions, reread, config.Log)
+			case <-ctx.Done():
+				sessions.Drain()
+				return
+			}
+		}
+	}()
+	network.Serve(serving, sessions)
 	defer config.Log.Info("stopped")
 	return sessions.Close()
+}
+
+func reloadRules(sessions *session.Manager, reread func() (*conf.Settings, error), log *zap.Logger) {
+	settings, err := reread()
+	if err != nil {
+		log.Error("keeping the previous proxy-user rules", zap.Error(err))
+		return
+	}
+	sessions.ReloadProxyRules(settings)
+	log.Info("reloaded the proxy-user rules")
 }

@@ -31,6 +31,12 @@ type Use struct {
 	Name Ident
 }
 
+// KillQuery is KILL QUERY.
+type KillQuery struct {
+	Span
+	IDs []string
+}
+
 // CreateTable is CREATE TABLE, with columns, LIKE or AS.
 type CreateTable struct {
 	Span
@@ -189,6 +195,7 @@ type DropMacro struct {
 func (*CreateDatabase) statement()  {}
 func (*AlterDatabase) statement()   {}
 func (*DropDatabase) statement()    {}
+func (*KillQuery) statement()       {}
 func (*Use) statement()             {}
 func (*CreateTable) statement()     {}
 func (*DropTable) statement()       {}

@@ -19,6 +19,8 @@ func Bind(ctx context.Context, env *plan.Env, statement ast.Statement, stage Sta
 	case *ast.Use:
 		_, err := clause.Database(ctx, env, s.Name.Name)
 		return &plan.Use{Database: s.Name.Name}, err
+	case *ast.KillQuery:
+		return &plan.KillQuery{IDs: s.IDs}, nil
 	case *ast.CreateDatabase:
 		return createDatabase(env, s)
 	case *ast.AlterDatabase:

@@ -16,7 +16,7 @@ var missing = [][]string{
 	{"create", "materialized", "view"}, {"alter", "materialized", "view"},
 	{"drop", "materialized", "view"},
 	{"lock"}, {"unlock"},
-	{"start", "transaction"}, {"commit"}, {"rollback"}, {"abort"}, {"kill", "query"}, {"repl"},
+	{"start", "transaction"}, {"commit"}, {"rollback"}, {"abort"}, {"repl"},
 	{"create", "scheduled", "query"}, {"create", "resource", "plan"}, {"create", "connector"},
 	{"prepare"}, {"execute"},
 }
@@ -72,6 +72,8 @@ func (p *parser) statement() ast.Statement {
 	case p.accept("use"):
 		name := p.ident()
 		return &ast.Use{Span: p.finish(span), Name: name}
+	case p.accept("kill", "query"):
+		return p.killQuery(span)
 	case p.accept("reload"):
 		p.acceptAny("function", "functions")
 		return &ast.ReloadFunctions{Span: p.finish(span)}
@@ -98,6 +100,18 @@ func (p *parser) explain(span ast.Span) ast.Statement {
 	}
 	explain.Span = p.finish(span)
 	return explain
+}
+
+// killQuery reads one id or more. Strings side by side are not joined here, as they are elsewhere.
+func (p *parser) killQuery(span ast.Span) ast.Statement {
+	var ids []string
+	for p.peek().kind == stringToken {
+		ids = append(ids, p.take().value)
+	}
+	if ids == nil {
+		p.unexpected("a query id in quotes")
+	}
+	return &ast.KillQuery{Span: p.finish(span), IDs: ids}
 }
 
 // dfs splits the rest of the text as a shell would, since paths are not SQL.

@@ -46,6 +46,14 @@ func New(config Config) *Engine {
 	return e
 }
 
+// MemoryUse holds the bytes that queries have reserved, those of the cache, and the limit of their sum.
+type MemoryUse struct{ Queries, Cache, Limit int64 }
+
+// Memory returns what is in use now.
+func (e *Engine) Memory() MemoryUse {
+	return MemoryUse{e.budget.Used(), e.cache.Size(), e.budget.Limit()}
+}
+
 // Inspector returns the function for plan.Env's Inspect.
 func (e *Engine) Inspector(files format.Opener) func(context.Context, *catalog.Table, *catalog.Partition, catalog.File) (format.Layout, error) {
 	return scan.Files{Opener: files, Cache: e.cache}.Inspect

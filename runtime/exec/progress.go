@@ -20,6 +20,7 @@ const (
 type StageProgress struct {
 	ID    int
 	Label string
+	Needs []int // the stages that must end first
 	State StageState
 	// Done of Total morsels have been through the stage. Total is 0 until it starts.
 	Done, Total int
@@ -40,6 +41,9 @@ func (q *Query) Progress() []StageProgress {
 func (s *stage) progress() StageProgress {
 	p := StageProgress{
 		ID: s.ID, Label: s.Label(), Done: int(s.morselsDone.Load()), Total: int(s.morsels.Load()), Rows: s.rows.Load(),
+	}
+	for _, need := range s.Stage.Needs {
+		p.Needs = append(p.Needs, need.ID)
 	}
 	if began := s.began.Load(); began != nil {
 		p.State, p.Elapsed = Running, time.Since(*began)

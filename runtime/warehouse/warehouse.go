@@ -73,6 +73,9 @@ type Warehouse struct {
 	snapshots map[*Snapshot]struct{}
 }
 
+// Ping fails unless the metastore answers.
+func (w *Warehouse) Ping(ctx context.Context) error { return w.store.Ping(ctx) }
+
 // MetastoreConfig returns the metastore that the settings name.
 func MetastoreConfig(settings *conf.Settings) metastore.Config {
 	return metastore.Config{
