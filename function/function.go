@@ -55,6 +55,8 @@ type Context struct {
 	Settings *conf.Settings
 	// Groups returns the user's groups. It serves only while binding.
 	Groups func() ([]string, error)
+	// Done is closed when the statement is canceled. It may be nil.
+	Done <-chan struct{}
 	// ReadFile returns a file of at most limit bytes that the user may read. It serves only while binding.
 	ReadFile func(path string, limit int64) ([]byte, error)
 }

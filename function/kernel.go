@@ -1,6 +1,8 @@
 package function
 
 import (
+	"context"
+
 	"hs2d/data/vector"
 	"hs2d/data/wide"
 )
@@ -71,6 +73,26 @@ func EachRow(f func(args []*vector.Vector, i int, out *vector.Vector) error) Ker
 		}
 		return nil
 	}
+}
+
+// Err returns an error once the statement is canceled.
+func (c *Context) Err() error {
+	select {
+	case <-c.Done:
+		return context.Canceled
+	default:
+		return nil
+	}
+}
+
+// EachSlowRow is EachRow for work that may take long: it stops when the statement is canceled.
+func (c *Context) EachSlowRow(f func(args []*vector.Vector, i int, out *vector.Vector) error) Kernel {
+	return EachRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
+		if err := c.Err(); err != nil {
+			return err
+		}
+		return f(args, i, out)
+	})
 }
 
 // Unary applies f to each row. False gives NULL.

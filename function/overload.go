@@ -12,12 +12,17 @@ type Overload struct {
 	Args   []*types.Type
 	Result *types.Type
 	Kernel func() Kernel
+	// Slow takes the place of Kernel where one batch may take long, so that the kernel can heed Context.Done.
+	Slow func(*Context) Kernel
 }
 
 // Takes lists the types of an overload's arguments.
 func Takes(args ...*types.Type) []*types.Type { return args }
 
-func (o Overload) bind() *Scalar {
+func (o Overload) bind(call Call) *Scalar {
+	if o.Slow != nil {
+		o.Kernel = func() Kernel { return o.Slow(call.Context) }
+	}
 	return &Scalar{Args: slices.Clone(o.Args), Result: o.Result, Strict: true, NewKernel: o.Kernel}
 }
 
@@ -27,7 +32,7 @@ func (o Overload) bind() *Scalar {
 func Overloads(forms ...Overload) func(Call) (*Scalar, error) {
 	return func(call Call) (*Scalar, error) {
 		if best := cheapest(forms, call, Converts); best != nil {
-			return best.bind(), nil
+			return best.bind(call), nil
 		}
 		choices := ""
 		for _, form := range forms {
@@ -50,7 +55,7 @@ func Generic(forms ...Overload) func(Call) (*Scalar, error) {
 			return nil, err
 		}
 		if best := cheapest(forms, call, converts); best != nil {
-			return best.bind(), nil
+			return best.bind(call), nil
 		}
 		for _, form := range forms {
 			for i, want := range form.Args {

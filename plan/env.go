@@ -68,7 +68,7 @@ type Catalog interface {
 func (e *Env) FunctionContext(ctx context.Context) *function.Context {
 	return &function.Context{
 		User: e.User, Database: e.Database, Now: e.Now,
-		Zone: conf.TimeZone.Get(e.Settings), Settings: e.Settings,
+		Zone: conf.TimeZone.Get(e.Settings), Settings: e.Settings, Done: ctx.Done(),
 		Groups: func() ([]string, error) { return e.Access.Groups(ctx, e.User) },
 		ReadFile: func(path string, limit int64) ([]byte, error) {
 			return e.Catalog.ReadFile(ctx, path, limit)

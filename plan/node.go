@@ -124,6 +124,8 @@ type Generate struct {
 type Shared struct {
 	Name  string
 	Query Node
+	// Once keeps the optimiser from copying the query into each of several readers.
+	Once bool
 }
 
 // SharedScan reads a Shared. Output[i] has the values of Source[i], a column of its

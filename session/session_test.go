@@ -284,3 +284,14 @@ func TestMetadataPatterns(t *testing.T) {
 		}
 	}
 }
+
+func TestMultiInsertScansOnceAndPrunes(t *testing.T) {
+	m, _ := start(t)
+	s := open(t, m)
+	expect(t, s, "CREATE TABLE source (n int) PARTITIONED BY (p int)", "", "CREATE TABLE a (n int)", "", "CREATE TABLE b (n int)", "",
+		"ALTER TABLE source ADD PARTITION (p=1) PARTITION (p=2) PARTITION (p=3)", "")
+	plan := ask(t, s, "EXPLAIN FROM source INSERT INTO a SELECT n WHERE p = 1 AND n > 0 INSERT INTO b SELECT n WHERE p = 2")
+	if strings.Count(plan, "default.source") != 1 || !strings.Contains(plan, "2 read, 1 pruned") {
+		t.Error(plan)
+	}
+}

@@ -172,6 +172,14 @@ type DropFunction struct {
 	Temporary, IfExists bool
 }
 
+// Nothing is a statement whose aim always holds already: COMMIT, or the dropping of an
+// index or materialized view, which cannot exist.
+type Nothing struct {
+	Span
+	// Drops names what is dropped without IF EXISTS, if anything is.
+	Drops string
+}
+
 // ReloadFunctions is RELOAD FUNCTION[S].
 type ReloadFunctions struct {
 	Span
@@ -205,6 +213,7 @@ func (*Repair) statement()          {}
 func (*Analyze) statement()         {}
 func (*CreateFunction) statement()  {}
 func (*DropFunction) statement()    {}
+func (*Nothing) statement()         {}
 func (*ReloadFunctions) statement() {}
 func (*CreateMacro) statement()     {}
 func (*DropMacro) statement()       {}

@@ -39,7 +39,7 @@ func (c *checker) statement(statement ast.Statement) {
 	case *ast.Query: // reads are checked as they are bound
 	case *ast.Explain:
 		c.note(c.Check(c.ctx, s.Statement))
-	case *ast.Use, *ast.ReloadFunctions, *ast.DescribeFunction, *ast.ShowConf, *ast.DescribeDatabase, *ast.ShowCreateDatabase:
+	case *ast.Use, *ast.Nothing, *ast.ReloadFunctions, *ast.DescribeFunction, *ast.ShowConf, *ast.DescribeDatabase, *ast.ShowCreateDatabase:
 	case *ast.KillQuery: // the session checks whose query it is
 	case *ast.ShowList, *ast.ShowTableStatus: // they list the visible tables
 	case *ast.SetRole, *ast.DefineRole, *ast.Grant, *ast.ShowGrants, *ast.ShowRoles, *ast.ShowRoleGrants, *ast.ShowPrincipals: // Bind checks them

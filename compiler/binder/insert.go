@@ -31,6 +31,7 @@ func Insert(ctx context.Context, env *plan.Env, insert *ast.Insert) (*plan.Write
 			return nil, err
 		}
 		b.sharedFrom = &sharedFrom{syntax: insert.From, sharedRelation: share("from", from)}
+		b.sharedFrom.shared.Once = true
 	}
 	write := &plan.Write{Job: &plan.Job{}}
 	for _, branch := range insert.Branches {

@@ -7,6 +7,7 @@ import (
 	"hs2d/compiler/clause"
 	"hs2d/compiler/show"
 	"hs2d/conf"
+	"hs2d/data/sqlerr"
 	"hs2d/plan"
 )
 
@@ -53,6 +54,11 @@ func Bind(ctx context.Context, env *plan.Env, statement ast.Statement, stage Sta
 		return createFunction(ctx, env, s)
 	case *ast.DropFunction:
 		return dropFunction(ctx, env, s)
+	case *ast.Nothing:
+		if !mayBeMissing(env, s.Drops == "") {
+			return nil, sqlerr.Semantic.At(s.Pos(), "%s does not exist: hs2d has no indexes or materialized views", s.Drops)
+		}
+		return &plan.Nothing{}, nil
 	case *ast.ReloadFunctions:
 		return &plan.Nothing{}, nil // every statement reads them from the metastore
 	case *ast.CreateMacro:

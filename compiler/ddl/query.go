@@ -4,10 +4,12 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"hs2d/compiler/ast"
 	"hs2d/compiler/binder"
 	"hs2d/compiler/clause"
+	"hs2d/compiler/parser"
 	"hs2d/data/catalog"
 	"hs2d/data/sqlerr"
 	"hs2d/data/types"
@@ -83,9 +85,11 @@ func defineView(ctx context.Context, env *plan.Env, view *catalog.Table, s *ast.
 	if s.Columns != nil && len(s.Columns) != len(columns) {
 		return sqlerr.Semantic.At(s.Columns[0].Pos(), "the view names %d columns but its query gives %d", len(s.Columns), len(columns))
 	}
+	queryNames := catalog.ColumnNames(columns)
 	for i, named := range s.Columns {
 		columns[i].Name, columns[i].Comment = named.Name, named.Comment
 	}
+	expanded = renaming(expanded, parser.QuoteName(view.Name), queryNames, catalog.ColumnNames(columns))
 	keys := len(columns) - len(s.PartitionedOn)
 	if keys < 1 || !slices.Equal(catalog.ColumnNames(columns[keys:]), ast.Names(s.PartitionedOn)) {
 		return sqlerr.ViewPartitionMismatch.New("")
@@ -101,6 +105,27 @@ func defineView(ctx context.Context, env *plan.Env, view *catalog.Table, s *ast.
 		view.Properties[catalog.CommentProperty] = s.Comment
 	}
 	return checkColumns(view)
+}
+
+// renaming wraps a query so that its text alone gives a view's column names, which is
+// where Hive looks for them.
+func renaming(query, alias string, from, to []string) string {
+	if slices.Equal(from, to) {
+		return query
+	}
+	ambiguous := len(slices.Compact(slices.Sorted(slices.Values(from)))) < len(from)
+	items := make([]string, len(to))
+	for i, name := range to {
+		if items[i] = parser.QuoteName(name); !ambiguous {
+			items[i] = alias + "." + parser.QuoteName(from[i]) + " AS " + items[i]
+		}
+	}
+	list := strings.Join(items, ", ")
+	text := "SELECT " + list + " FROM (" + query + ") " + alias
+	if ambiguous {
+		text += " (" + list + ")"
+	}
+	return text
 }
 
 // replaceView keeps the old view's owner, partitions and other properties.

@@ -175,7 +175,7 @@ const maxBuckets = 100_000
 
 func setBucketCount(s *catalog.Storage, count int64) error {
 	if len(s.BucketColumns) == 0 {
-		return sqlerr.Semantic.New("the table has no bucket columns; use CLUSTERED BY")
+		return sqlerr.NotBucketed.New("use CLUSTERED BY")
 	}
 	if count < 1 || count > maxBuckets {
 		return sqlerr.Semantic.New("the number of buckets must be from 1 to %d", maxBuckets)

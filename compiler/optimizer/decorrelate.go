@@ -49,7 +49,7 @@ func (d *decorrelator) node(n plan.Node) plan.Node {
 
 func (d *decorrelator) copyOf(shared *plan.Shared) *plan.Shared {
 	if d.copies[shared] == nil {
-		d.copies[shared] = &plan.Shared{Name: shared.Name, Query: keepingColumns(shared.Query, d.node)}
+		d.copies[shared] = &plan.Shared{Name: shared.Name, Query: keepingColumns(shared.Query, d.node), Once: shared.Once}
 	}
 	return d.copies[shared]
 }

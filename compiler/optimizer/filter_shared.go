@@ -25,7 +25,7 @@ func (o *optimizer) filterShared() {
 		collect(root)
 	}
 	for _, shared := range slices.Backward(o.sharedQueries()) {
-		if either := simplifyOr(wanted[shared]); !isBool(either, true) && exprSize(either) <= maxInlinedSize {
+		if either := simplifyOr(wanted[shared]); !isBool(either, true) && (shared.Once || exprSize(either) <= maxInlinedSize) {
 			shared.Query = keepingColumns(shared.Query, func(n plan.Node) plan.Node { return o.push(n, plan.Conjuncts(either)) })
 		}
 		collect(shared.Query)

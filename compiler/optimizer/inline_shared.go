@@ -19,7 +19,7 @@ func (o *optimizer) inlineShared() {
 	}
 	eachNode(func(n plan.Node) plan.Node {
 		scan, ok := n.(*plan.SharedScan)
-		if !ok || readers[scan.Shared] > 1 && !cheapToRepeat(scan.Shared.Query, readers[scan.Shared]) {
+		if !ok || readers[scan.Shared] > 1 && (scan.Shared.Once || !cheapToRepeat(scan.Shared.Query, readers[scan.Shared])) {
 			return n
 		}
 		query, sources := scan.Shared.Query, scan.Source

@@ -12,11 +12,10 @@ var missing = [][]string{
 	{"add", "jar"}, {"add", "jars"}, {"add", "file"}, {"add", "files"}, {"add", "archive"}, {"add", "archives"},
 	{"delete", "jar"}, {"delete", "jars"}, {"delete", "file"}, {"delete", "files"},
 	{"delete", "archive"}, {"delete", "archives"}, {"list"}, {"compile"},
-	{"create", "index"}, {"alter", "index"}, {"drop", "index"},
+	{"create", "index"}, {"alter", "index"},
 	{"create", "materialized", "view"}, {"alter", "materialized", "view"},
-	{"drop", "materialized", "view"},
 	{"lock"}, {"unlock"},
-	{"start", "transaction"}, {"commit"}, {"rollback"}, {"abort"}, {"repl"},
+	{"start", "transaction"}, {"rollback"}, {"abort"}, {"repl"},
 	{"create", "scheduled", "query"}, {"create", "resource", "plan"}, {"create", "connector"},
 	{"prepare"}, {"execute"},
 }
@@ -74,6 +73,9 @@ func (p *parser) statement() ast.Statement {
 		return &ast.Use{Span: p.finish(span), Name: name}
 	case p.accept("kill", "query"):
 		return p.killQuery(span)
+	case p.accept("commit"):
+		p.accept("work")
+		return &ast.Nothing{Span: p.finish(span)}
 	case p.accept("reload"):
 		p.acceptAny("function", "functions")
 		return &ast.ReloadFunctions{Span: p.finish(span)}
@@ -158,6 +160,17 @@ func (p *parser) drop(span ast.Span) ast.Statement {
 	}
 	if p.accept("temporary", "macro") {
 		drop := &ast.DropMacro{IfExists: p.ifExists(), Name: p.ident()}
+		drop.Span = p.finish(span)
+		return drop
+	}
+	if p.accept("index") || p.accept("materialized", "view") {
+		drop := &ast.Nothing{}
+		if ifExists, name := p.ifExists(), p.tableName(); !ifExists {
+			drop.Drops = name.String()
+		}
+		if p.accept("on") {
+			p.tableName()
+		}
 		drop.Span = p.finish(span)
 		return drop
 	}

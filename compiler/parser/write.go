@@ -21,6 +21,9 @@ func (p *parser) queryOrWrite() ast.Statement {
 	for from != nil && p.at("insert") {
 		insert.Branches = append(insert.Branches, p.insertBranch(from))
 	}
+	if from != nil && p.at("select") {
+		p.unsupported("a SELECT with no INSERT in a multi-insert; make it a statement of its own")
+	}
 	insert.Span = p.finish(span)
 	return insert
 }

@@ -67,7 +67,14 @@ func createTable(ctx context.Context, env *plan.Env, show *ast.ShowCreateTable) 
 	return s.rows("createtab_stmt"), nil
 }
 
+// view gives Hive's one line, unless that would lose something.
 func (s *script) view(name string, view *catalog.Table) {
+	commented := slices.ContainsFunc(view.Columns(), func(c catalog.Column) bool { return c.Comment != "" })
+	ownProperties := slices.ContainsFunc(visibleKeys(view.Properties), func(key string) bool { return key != catalog.LastDDLTime })
+	if !commented && !ownProperties && len(view.PartitionKeys) == 0 {
+		s.printf("CREATE VIEW %s AS %s", name, view.ExpandedViewText)
+		return
+	}
 	s.list("CREATE VIEW "+name+"(", each(view.Columns(), func(c catalog.Column) string {
 		return parser.QuoteName(c.Name) + commentClause(" ", c.Comment)
 	}))

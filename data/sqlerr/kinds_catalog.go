@@ -13,6 +13,7 @@ var (
 	ComplexPartitionKey          = semantic(10126, "Partition column must be of primitive type.")
 	AlterNeedsView               = semantic(10131, "To alter a view you need to use the ALTER VIEW command.")
 	AlterNeedsTable              = semantic(10132, "To alter a base table you need to use the ALTER TABLE command.")
+	NotBucketed                  = semantic(10145, "Table is not bucketed:")
 	TruncateNonManaged           = semantic(10146, "Cannot truncate non-managed table")
 	TruncateNonPartitioned       = semantic(10148, "Partition spec for non partitioned table")
 	InvalidSkewedColumn          = semantic(10203, "Invalid skewed column name:")

@@ -1,8 +1,11 @@
 package builtin
 
 import (
+	"context"
+	"errors"
 	"math/rand/v2"
 	"runtime/debug"
+	"slices"
 	"testing"
 	"time"
 
@@ -144,5 +147,23 @@ func TestAnyCallIsRefusedOrGivesEachRowItsOwnAnswer(t *testing.T) {
 				checkCall(t, f.Scalar, call, args)
 			}
 		})
+	}
+}
+
+func TestSlowFunctionsStopWhenCanceled(t *testing.T) {
+	done := make(chan struct{})
+	close(done)
+	text := vector.OfStrings(types.String, "a")
+	for name, count := range map[string]int{
+		"levenshtein": 2, "rlike": 2, "regexp_extract": 2, "regexp_replace": 3, "split": 2, "str_to_map": 1, "xpath": 2,
+	} {
+		call := function.Call{Name: name, Args: slices.Repeat([]function.Arg{{Type: types.String}}, count), Context: &function.Context{Done: done}}
+		scalar, err := Lookup(name).Scalar(call)
+		if err == nil {
+			err = scalar.NewKernel()(slices.Repeat([]*vector.Vector{text}, count), vector.New(scalar.Result, 1))
+		}
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }

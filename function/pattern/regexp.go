@@ -10,11 +10,11 @@ import (
 
 // eachMatcher makes a kernel that calls row with the pattern of the second argument
 // set to the text of the first.
-func eachMatcher(compile func(string) (*javaregex.Matcher, error),
+func eachMatcher(ctx *function.Context, compile func(string) (*javaregex.Matcher, error),
 	row func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error,
 ) function.Kernel {
 	matchers := function.NewMemo(compile)
-	return function.EachRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
+	return ctx.EachSlowRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
 		m, err := matchers.Get(args[1].StringAt(i))
 		if err == nil {
 			m.Reset(args[0].BytesAt(i))
@@ -57,8 +57,8 @@ var rlike = &function.Function{
 	Examples: []function.Example{{SQL: `'order 66' rlike '\\d+$'`, Want: "true"}},
 	Scalar: checked(function.Generic(function.Overload{
 		Args: twoStrings, Result: types.Boolean,
-		Kernel: func() function.Kernel {
-			return eachMatcher(javaregex.CompileWithoutGroups, func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
+		Slow: func(ctx *function.Context) function.Kernel {
+			return eachMatcher(ctx, javaregex.CompileWithoutGroups, func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
 				out.Bools[i] = args[1].Spans[i].Len > 0 && m.Find()
 				return nil
 			})
@@ -73,13 +73,13 @@ var regexpExtract = &function.Function{
 		"The result is '' if nothing matches, and NULL if the group took no part.",
 	Examples: []function.Example{{SQL: `regexp_extract('user=ann id=42', 'id=(\\d+)')`, Want: "42"}},
 	Scalar: checked(function.Overloads(
-		function.Overload{Args: twoStrings, Result: types.String, Kernel: newExtractor},
-		function.Overload{Args: function.Takes(types.String, types.String, types.Int), Result: types.String, Kernel: newExtractor},
+		function.Overload{Args: twoStrings, Result: types.String, Slow: newExtractor},
+		function.Overload{Args: function.Takes(types.String, types.String, types.Int), Result: types.String, Slow: newExtractor},
 	)),
 }
 
-func newExtractor() function.Kernel {
-	extract := eachMatcher(javaregex.Compile, func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
+func newExtractor(ctx *function.Context) function.Kernel {
+	extract := eachMatcher(ctx, javaregex.Compile, func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
 		if !m.Find() {
 			return nil
 		}
@@ -110,7 +110,9 @@ var regexpReplace = &function.Function{
 	Examples: []function.Example{{SQL: `regexp_replace('2021-03', '(\\d+)-(\\d+)', '$2/$1')`, Want: "03/2021"}},
 	Scalar: checked(function.Overloads(function.Overload{
 		Args: function.Takes(types.String, types.String, types.String), Result: types.String,
-		Kernel: func() function.Kernel { return eachMatcher(javaregex.Compile, new(replacer).row) },
+		Slow: func(ctx *function.Context) function.Kernel {
+			return eachMatcher(ctx, javaregex.Compile, new(replacer).row)
+		},
 	})),
 }
 

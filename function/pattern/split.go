@@ -18,12 +18,12 @@ var split = &function.Function{
 	Doc:      "Cuts the text at each match of a regular expression. Empty pieces are kept.",
 	Examples: []function.Example{{SQL: "split('a,b,,', ',')", Want: `["a","b","",""]`}},
 	Scalar: checked(function.Generic(function.Overload{
-		Args: twoStrings, Result: types.Array(types.String), Kernel: newSplitter,
+		Args: twoStrings, Result: types.Array(types.String), Slow: newSplitter,
 	})),
 }
 
-func newSplitter() function.Kernel {
-	rows := eachMatcher(javaregex.CompileWithoutGroups, func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
+func newSplitter(ctx *function.Context) function.Kernel {
+	rows := eachMatcher(ctx, javaregex.CompileWithoutGroups, func(m *javaregex.Matcher, args []*vector.Vector, i int, out *vector.Vector) error {
 		pieces := out.Children[0]
 		pieces.Spans = appendPieces(pieces.Spans, m, args[0].BytesAt(i), args[0].Spans[i].Start)
 		out.Spans[i], pieces.Len = vector.SpanOf(pieces.Len, len(pieces.Spans)), len(pieces.Spans)
@@ -90,13 +90,14 @@ var strToMap = &function.Function{
 			Args:   function.Takes(types.String, types.String, types.String)[:len(call.Args)],
 			Result: types.Map(types.String, types.String),
 			NewKernel: func() function.Kernel {
-				return (&mapSplitter{between: function.NewMemo(javaregex.Compile), within: function.NewMemo(javaregex.Compile)}).kernel
+				return (&mapSplitter{ctx: call.Context, between: function.NewMemo(javaregex.Compile), within: function.NewMemo(javaregex.Compile)}).kernel
 			},
 		}, call.Primitives()
 	}),
 }
 
 type mapSplitter struct {
+	ctx             *function.Context
 	between, within *function.Memo[*javaregex.Matcher]
 	pairs           []vector.Span
 	keys            collection.KeyMerger
@@ -123,7 +124,7 @@ func (s *mapSplitter) kernel(args []*vector.Vector, out *vector.Vector) error {
 		for len(s.pairs) > 0 && s.pairs[len(s.pairs)-1].Len == 0 && in.Spans[i].Len > 0 {
 			s.pairs = s.pairs[:len(s.pairs)-1]
 		}
-		if err := cmp.Or(failure(between.Err()), function.CheckRows("str_to_map", keys.Len+len(s.pairs))); err != nil {
+		if err := cmp.Or(s.ctx.Err(), failure(between.Err()), function.CheckRows("str_to_map", keys.Len+len(s.pairs))); err != nil {
 			return err
 		}
 		first := keys.Len

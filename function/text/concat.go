@@ -2,6 +2,7 @@ package text
 
 import (
 	"slices"
+	"strconv"
 
 	"hs2d/data/types"
 	"hs2d/data/vector"
@@ -19,12 +20,33 @@ var concat = &function.Function{
 			if t.IsComplex() {
 				return nil, call.NoMatch()
 			}
-			if t.Layout() != types.Strings {
+			if t.Layout() != types.Strings && t.Kind != types.KindBoolean {
 				args[i] = types.String
 			}
 		}
-		return &function.Scalar{Args: args, Result: concatType(args), Strict: true, NewKernel: function.Stateless(concatenate)}, nil
+		return &function.Scalar{Args: args, Result: concatType(args), Strict: true, NewKernel: newConcatenator}, nil
 	},
+}
+
+// newConcatenator spells booleans itself: Hive's concat gives true where its casts give TRUE.
+func newConcatenator() function.Kernel {
+	var texts []*vector.Vector
+	var words []vector.Vector
+	return func(args []*vector.Vector, out *vector.Vector) error {
+		texts = append(texts[:0], args...)
+		for a, arg := range args {
+			if arg.Type.Kind != types.KindBoolean {
+				continue
+			}
+			words = vector.Sized(words, len(args))
+			texts[a], words[a].Type = &words[a], types.String
+			texts[a].Reset(out.Len)
+			for i, truth := range arg.Bools[:out.Len] {
+				texts[a].SetString(i, strconv.FormatBool(truth))
+			}
+		}
+		return concatenate(texts, out)
+	}
 }
 
 func concatType(args []*types.Type) *types.Type {

@@ -58,7 +58,7 @@ var levenshtein = &function.Function{
 	Examples: []function.Example{{SQL: "levenshtein('flaw', 'lawn')", Want: "2"}},
 	Scalar: function.TextFirst(2, function.Generic(function.Overload{
 		Args: twoStrings, Result: types.Int,
-		Kernel: func() function.Kernel { return function.EachRow(new(editTable).row) },
+		Slow: func(ctx *function.Context) function.Kernel { return ctx.EachSlowRow(new(editTable).row) },
 	})),
 }
 

@@ -22,7 +22,7 @@ var xpathList = &function.Function{
 	Doc:      "Lists the text and attribute nodes that an XPath expression selects.",
 	Examples: []function.Example{{SQL: "xpath(" + sample + ", 'a/b/text()')", Want: `["3","4.5"]`}},
 	Scalar: function.Generic(function.Overload{
-		Args: function.Takes(types.String, types.String), Result: types.Array(types.String), Kernel: querying(setList),
+		Args: function.Takes(types.String, types.String), Result: types.Array(types.String), Slow: querying(setList),
 	}),
 }
 
@@ -43,17 +43,17 @@ func declare(suffix, class string, result *types.Type, as, path, want string, se
 		Usage:    name + "(xml, path)",
 		Doc:      "Returns the value of an XPath expression as " + as + ".",
 		Examples: []function.Example{{SQL: fmt.Sprintf("%s(%s, '%s')", name, sample, path), Want: want}},
-		Scalar:   function.Overloads(function.Overload{Args: function.Takes(types.String, types.String), Result: result, Kernel: querying(set)}),
+		Scalar:   function.Overloads(function.Overload{Args: function.Takes(types.String, types.String), Result: result, Slow: querying(set)}),
 	}
 }
 
 type setter func(out *vector.Vector, i int, v xpath.Value) error
 
-func querying(set setter) func() function.Kernel {
-	return func() function.Kernel {
+func querying(set setter) func(*function.Context) function.Kernel {
+	return func(ctx *function.Context) function.Kernel {
 		var d xpath.Document
 		paths := function.NewMemo(xpath.Compile)
-		return function.EachRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
+		return ctx.EachSlowRow(func(args []*vector.Vector, i int, out *vector.Vector) error {
 			text := args[0].BytesAt(i)
 			path, invalid := paths.Get(args[1].StringAt(i))
 			if invalid != nil || len(text) == 0 {
