@@ -197,7 +197,9 @@ func (a *Aggregate) Source(columns []*plan.Column) task.Source {
 		merged, held := newGroups(a.node), t.NewReservation()
 		t.AfterAll(func() error { held.Release(); return nil })
 		return func(partition int) error {
-			merged.clear()
+			if merged.clear(); merged.size() > t.WorkingMemory() {
+				merged = newGroups(a.node) // it had kept too much of the earlier partitions
+			}
 			if err := a.mergePartition(t, merged, partition, held); err != nil {
 				return err
 			}

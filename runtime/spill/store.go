@@ -27,12 +27,30 @@ type Space struct {
 	Dir string
 	// Written counts the bytes that have gone to disk.
 	Written atomic.Int64
+
+	mu     sync.Mutex
+	stores []*Store
+}
+
+// Evict moves to disk all that the stores hold in memory.
+func (s *Space) Evict() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, store := range s.stores {
+		if err := store.evict(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Store is a list of chunks. Adding and reading may each be done concurrently.
 type Store struct {
 	space *Space
 	types []*types.Type
+
+	// open is shared by all who use the file, and held alone to evict or to close.
+	open sync.RWMutex
 
 	mu       sync.Mutex
 	chunks   []*Chunk
@@ -62,7 +80,11 @@ type Chunk struct {
 
 // NewStore returns an empty store of rows with the given types. Its owner must Close it.
 func (s *Space) NewStore(columns []*types.Type) *Store {
-	return &Store{space: s, types: columns, reserved: s.Memory.NewReservation()}
+	store := &Store{space: s, types: columns, reserved: s.Memory.NewReservation()}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stores = append(s.stores, store)
+	return store
 }
 
 // Types returns the type of each column.
@@ -80,6 +102,8 @@ func (s *Store) Add(position Position, rows *vector.Batch, starts []int32) error
 			chunk.Bytes += column.Dict.Size()
 		}
 	}
+	s.open.RLock()
+	defer s.open.RUnlock()
 	s.mu.Lock()
 	fits := s.reserved.TryResize(s.reserved.Size() + chunk.Bytes)
 	s.chunks = append(s.chunks, chunk)
@@ -87,9 +111,21 @@ func (s *Store) Add(position Position, rows *vector.Batch, starts []int32) error
 	if fits {
 		return nil
 	}
-	if err := s.write(chunk); err != nil {
-		return fmt.Errorf("spilling rows to disk: %w", err)
+	return s.write(chunk)
+}
+
+func (s *Store) evict() error {
+	s.open.Lock()
+	defer s.open.Unlock()
+	for _, chunk := range s.Chunks() {
+		if chunk.rows == nil {
+			continue
+		}
+		if err := s.write(chunk); err != nil {
+			return err
+		}
 	}
+	s.reserved.Release()
 	return nil
 }
 
@@ -103,16 +139,18 @@ func (s *Store) write(chunk *Chunk) error {
 		chunk.extents[p+1] = int64(len(encoded))
 	}
 	offset, err := s.allocate(int64(len(encoded)))
+	if err == nil {
+		_, err = s.file.WriteAt(encoded, offset)
+	}
 	if err != nil {
-		return err
+		return fmt.Errorf("spilling rows to disk: %w", err)
 	}
 	for p := range chunk.extents {
 		chunk.extents[p] += offset
 	}
 	chunk.rows = nil
 	s.space.Written.Add(int64(len(encoded)))
-	_, err = s.file.WriteAt(encoded, offset)
-	return err
+	return nil
 }
 
 // allocate sets aside room in the file, which has no name, so that no crash can leave it behind.
@@ -129,7 +167,7 @@ func (s *Store) allocate(size int64) (offset int64, err error) {
 	return s.fileSize - size, err
 }
 
-// Chunks returns the chunks in order of position. Nothing may be added afterwards.
+// Chunks returns the chunks so far, in order of position.
 func (s *Store) Chunks() []*Chunk {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -170,6 +208,8 @@ func (s *Store) Spilled() bool {
 
 // Close frees the store's memory and disk.
 func (s *Store) Close() {
+	s.open.Lock()
+	defer s.open.Unlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.reserved.Release()
@@ -197,6 +237,8 @@ func (c *Chunk) slice(partition int) *vector.Batch {
 
 // Read returns the read-only rows of a partition that has some.
 func (c *Chunk) Read(partition int) (*vector.Batch, error) {
+	c.store.open.RLock()
+	defer c.store.open.RUnlock()
 	if c.rows != nil {
 		return c.slice(partition), nil
 	}
@@ -212,6 +254,8 @@ func (c *Chunk) Read(partition int) (*vector.Batch, error) {
 // Free lets go of a chunk that will not be read again.
 func (c *Chunk) Free() {
 	s := c.store
+	s.open.RLock()
+	defer s.open.RUnlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if c.rows != nil {

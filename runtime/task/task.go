@@ -122,10 +122,18 @@ func (t *Task) Await(ready <-chan struct{}) error {
 // NewReservation returns an empty reservation of the query's.
 func (q *Query) NewReservation() *memory.Reservation { return q.Space.Memory.NewReservation() }
 
-// Reserve resizes r to memory that the task cannot do without.
+// Reserve resizes r to memory that the task cannot do without. If the query has no room
+// for that, its stores first give up theirs.
 func (t *Task) Reserve(r *memory.Reservation, bytes int64, purpose string) error {
 	const granule = 64 << 10 // so that a slowly growing structure seldom asks
-	return r.Resize(t.ctx, (bytes+granule-1)&^(granule-1), purpose, t.worker.Without)
+	bytes = (bytes + granule - 1) &^ (granule - 1)
+	if err := r.Resize(t.ctx, bytes, purpose, t.worker.Without); !errors.Is(err, sqlerr.OutOfMemory) {
+		return err
+	}
+	if err := t.Space.Evict(); err != nil {
+		return err
+	}
+	return r.Resize(t.ctx, bytes, purpose, t.worker.Without)
 }
 
 // WorkingMemory returns how many bytes one task should work on at a time.
