@@ -83,7 +83,9 @@ func (s *Session) begin(text string, settings *conf.Settings, timeout time.Durat
 		op.stop(err)
 		return nil, err
 	}
-	s.audit.Debug("statement started", zap.String("query_id", op.QueryID), zap.String("statement", text))
+	if line := s.audit.Check(zap.DebugLevel, "statement started"); line != nil {
+		line.Write(zap.String("query_id", op.QueryID), zap.String("statement", text))
+	}
 	if timeout > 0 {
 		op.deadline = time.AfterFunc(timeout, func() { op.stop(ErrTimedOut) })
 	}
