@@ -20,6 +20,8 @@ type Function struct {
 	Usage    string // such as "substr(text, start[, length])"
 	Doc      string
 	Examples []Example
+	// Details is the further help of a class of a user's.
+	Details string
 
 	Scalar    func(Call) (*Scalar, error)
 	Aggregate func(Call) (*Aggregate, error)
@@ -57,6 +59,8 @@ type Context struct {
 	Groups func() ([]string, error)
 	// Done is closed when the statement is canceled. It may be nil.
 	Done <-chan struct{}
+	// JavaClass returns the function that a class is when it runs in a JVM.
+	JavaClass func(class string) (*Function, error)
 	// ReadFile returns a file of at most limit bytes that the user may read. It serves only while binding.
 	ReadFile func(path string, limit int64) ([]byte, error)
 }
@@ -115,9 +119,12 @@ type Accumulator interface {
 
 // Table is a table function bound to a call.
 type Table struct {
-	Args         []*types.Type // as in Scalar
-	Names        []string      // of the columns, unless the query names them
-	Columns      []*types.Type
+	Args    []*types.Type // as in Scalar
+	Names   []string      // of the columns, unless the query names them
+	Columns []*types.Type
+	// Closes says that a generator is called once more, with no rows, after its last input.
+	// What it gives then belongs to the last row, whose number is then 0.
+	Closes       bool
 	NewGenerator func() Generator
 }
 

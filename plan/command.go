@@ -58,6 +58,8 @@ type KillQuery struct {
 type SetTemporaryFunction struct {
 	Silent
 	Name, Class string
+	// Resources are added to the session.
+	Resources []catalog.Resource
 }
 
 // SetMacro defines a macro for the session, or drops it if Macro is nil.

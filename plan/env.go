@@ -18,6 +18,7 @@ type Env struct {
 	Settings *conf.Settings
 	Catalog  Catalog
 	Access   Access
+	Code     UserCode
 	// Guard is set by the compiler, if privileges are checked.
 	Guard Guard
 	Now   time.Time // when the statement began
@@ -68,10 +69,17 @@ type Catalog interface {
 func (e *Env) FunctionContext(ctx context.Context) *function.Context {
 	return &function.Context{
 		User: e.User, Database: e.Database, Now: e.Now,
-		Zone: conf.TimeZone.Get(e.Settings), Settings: e.Settings, Done: ctx.Done(),
+		Zone: conf.TimeZone.Get(e.Settings), Settings: e.Settings, Done: ctx.Done(), JavaClass: e.javaClass,
 		Groups: func() ([]string, error) { return e.Access.Groups(ctx, e.User) },
 		ReadFile: func(path string, limit int64) ([]byte, error) {
 			return e.Catalog.ReadFile(ctx, path, limit)
 		},
 	}
+}
+
+func (e *Env) javaClass(class string) (*function.Function, error) {
+	if err := e.Code.CheckAdding(); err != nil {
+		return nil, err
+	}
+	return e.Code.Function(class, class, nil)
 }

@@ -27,6 +27,8 @@ func (c cloner) node(n Node) Node {
 		return edit(n, func(n *Expand) { n.Output = c.columns(n.Output) })
 	case *Generate:
 		return edit(n, func(n *Generate) { n.Output = c.columns(n.Output) })
+	case *Transform:
+		return edit(n, func(n *Transform) { n.Output = c.columns(n.Output) })
 	case *Project:
 		return edit(n, func(n *Project) { n.Assignments = c.assignments(n.Assignments) })
 	case *Join:

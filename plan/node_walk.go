@@ -45,6 +45,8 @@ func WithInputs(n Node, inputs ...Node) Node {
 		return edit(n, func(c *Distribute) { c.Input = inputs[0] })
 	case *Generate:
 		return edit(n, func(c *Generate) { c.Input = inputs[0] })
+	case *Transform:
+		return edit(n, func(c *Transform) { c.Input = inputs[0] })
 	case *Window:
 		return edit(n, func(c *Window) { c.Input = inputs[0] })
 	case *Join:
@@ -95,6 +97,10 @@ func MapExprs(n Node, rewrite func(Expr) Expr) Node {
 	case *Generate:
 		if args := m.exprs(n.Args, &changed); changed {
 			return edit(n, func(c *Generate) { c.Args = args })
+		}
+	case *Transform:
+		if args := m.exprs(n.Args, &changed); changed {
+			return edit(n, func(c *Transform) { c.Args = args })
 		}
 	case *Window:
 		partitionBy, orderBy := m.exprs(n.PartitionBy, &changed), mapSlice(n.OrderBy, &changed, m.sortKey)

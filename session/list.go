@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -52,18 +53,20 @@ func (v catalogView) Routines(ctx context.Context) ([]metadata.Routine, error) {
 	}
 	var routines []metadata.Routine
 	add := func(name string, f *function.Function) {
-		if f != nil {
-			routines = append(routines, metadata.Routine{Name: name, Class: f.Class, Help: f.Doc, GivesTable: f.Table != nil})
-		}
+		routines = append(routines, metadata.Routine{Name: name, Class: f.Class, Help: f.Doc, GivesTable: f.Table != nil})
+	}
+	// A listing starts no JVM, so of a user's class it knows only the name.
+	byClass := func(class string) *function.Function {
+		return cmp.Or(builtin.ByClass(class), &function.Function{Class: class})
 	}
 	for _, name := range builtin.Names() {
 		add(name, builtin.Lookup(name))
 	}
 	for _, f := range permanent {
-		add(f.Database+"."+f.Name, builtin.ByClass(f.Class))
+		add(f.Database+"."+f.Name, byClass(f.Class))
 	}
 	for name, class := range v.temporaryFunctions {
-		add(name, builtin.ByClass(class))
+		add(name, byClass(class))
 	}
 	slices.SortStableFunc(routines, func(a, b metadata.Routine) int { return strings.Compare(a.Name, b.Name) })
 	return routines, nil

@@ -12,6 +12,7 @@ import (
 
 	"hs2d/conf"
 	"hs2d/runtime/exec"
+	"hs2d/runtime/usercode"
 	"hs2d/runtime/warehouse"
 	"hs2d/session/groups"
 	"hs2d/session/quota"
@@ -43,6 +44,7 @@ type Manager struct {
 	warehouse  *warehouse.Warehouse
 	engine     *exec.Engine
 	groups     groups.Source
+	code       *usercode.Host
 
 	sessions   registry[Session]
 	operations registry[Operation]
@@ -63,6 +65,9 @@ func Start(ctx context.Context, config Config) (*Manager, error) {
 	}
 	m.ReloadProxyRules(settings)
 	var err error
+	if m.scratchDir, err = filepath.Abs(m.scratchDir); err != nil { // children have working folders of their own
+		return nil, err
+	}
 	m.warehouse, err = warehouse.Open(ctx, warehouse.Options{
 		Settings: settings, AllowPaths: config.AllowPaths, Private: config.PrivatePaths, Unconfined: config.Embedded, Files: config.Files, Log: config.Log,
 	})
@@ -77,6 +82,9 @@ func Start(ctx context.Context, config Config) (*Manager, error) {
 		Workers: conf.Workers.Get(settings), MemoryLimit: conf.MemoryLimit.Get(settings),
 		CacheSize: conf.CacheSize.Get(settings), SpillDir: m.scratchDir,
 		Crashed: func(err error, stack []byte) { logPanic(m.log, err, stack) },
+	})
+	m.code = usercode.NewHost(usercode.Config{
+		Settings: settings, Allowed: m.embedded || conf.AllowUserCode.Get(settings), Dir: m.scratchDir, LendWorker: m.engine.LendWorker,
 	})
 	ctx, m.stopExpiry = context.WithCancel(context.Background())
 	if !m.embedded {

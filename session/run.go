@@ -13,6 +13,7 @@ import (
 	"hs2d/runtime/command"
 	"hs2d/runtime/exec"
 	"hs2d/runtime/explain"
+	"hs2d/runtime/usercode"
 	"hs2d/runtime/warehouse"
 	"hs2d/runtime/write"
 )
@@ -25,6 +26,7 @@ type compiled struct {
 	op        *Operation
 	env       *plan.Env
 	snapshot  *warehouse.Snapshot
+	code      *usercode.Statement
 	statement plan.Statement
 }
 
@@ -55,12 +57,12 @@ func (op *Operation) prepareSQL(sql string, variables *variables) (work, error) 
 }
 
 func (op *Operation) compile(sql string, state *plan.State) (*compiled, error) {
-	c := &compiled{op: op}
+	c := &compiled{op: op, code: op.Session.code.Begin(op.ctx, op.settings)}
 	var err error
 	c.snapshot, err = op.Session.warehouse.Snapshot(op.ctx, func(snapshot *warehouse.Snapshot) error {
 		c.env = &plan.Env{
 			State: state, User: op.Session.User, Settings: op.settings, Catalog: snapshot, Access: op.Session.access, Now: op.Started,
-			Log: op.log.add, Inspect: op.Session.manager.engine.Inspector(snapshot),
+			Code: c.code, Log: op.log.add, Inspect: op.Session.manager.engine.Inspector(snapshot),
 		}
 		// A panic must come back as an error, or the snapshot's files would stay pinned.
 		return op.guard(func() (err error) {
@@ -69,6 +71,7 @@ func (op *Operation) compile(sql string, state *plan.State) (*compiled, error) {
 		})
 	})
 	if err != nil {
+		c.code.End()
 		return nil, compileError(err)
 	}
 	return c, nil
@@ -76,6 +79,7 @@ func (op *Operation) compile(sql string, state *plan.State) (*compiled, error) {
 
 func (c *compiled) run() error {
 	defer c.snapshot.Release()
+	defer c.code.End()
 	switch statement := c.statement.(type) {
 	case *plan.Query:
 		return c.runQuery(statement)
@@ -94,7 +98,7 @@ func (c *compiled) run() error {
 func (c *compiled) start(job *plan.Job, outputs []exec.Output) *exec.Query {
 	op := c.op
 	query := op.Session.manager.engine.Start(op.ctx, job, exec.Options{
-		Files: c.snapshot, Settings: op.settings, Log: op.log.add, Outputs: outputs,
+		Files: c.snapshot, Settings: op.settings, Log: op.log.add, Outputs: outputs, Scripts: c.code.Scripts(),
 	})
 	op.watch(query)
 	return query
@@ -133,7 +137,7 @@ func (c *compiled) runWrite(statement *plan.Write) error {
 func (c *compiled) runCommand(statement plan.Command) error {
 	before := cloneState(c.env.State)
 	rows, err := command.Run(c.op.ctx, c.snapshot, c.env, statement, command.Options{
-		Start: func(job *plan.Job) command.Query { return c.start(job, nil) },
+		Start: func(job *plan.Job) command.Query { return c.start(job, nil) }, Code: c.code,
 	})
 	if err == nil {
 		c.op.Session.adoptState(before, c.env.State)

@@ -16,6 +16,7 @@ import (
 	"hs2d/compiler/parser"
 	"hs2d/conf"
 	"hs2d/plan"
+	"hs2d/runtime/usercode"
 	"hs2d/runtime/warehouse"
 	"hs2d/session/proxy"
 )
@@ -48,6 +49,7 @@ type Session struct {
 	manager   *Manager
 	warehouse *warehouse.Session
 	access    plan.Access
+	code      *usercode.Session
 	audit     *zap.Logger
 	used      activity
 	opened    time.Time
@@ -90,6 +92,7 @@ func (m *Manager) Open(ctx context.Context, login Login) (*Session, error) {
 	}
 	s.warehouse = m.warehouse.Session(s.User)
 	s.access = m.accessFor(s.warehouse)
+	s.code = m.code.Session(s.warehouse, s.mayAddCode)
 	s.used.touch()
 	m.sessions.add(s.Handle, s)
 	s.audit.Info("session opened")
@@ -243,6 +246,9 @@ func (s *Session) Close() {
 		s.mu.Unlock()
 		for _, op := range open {
 			op.Close()
+		}
+		if err := s.code.Close(); err != nil {
+			s.manager.log.Warn("cannot remove a session's jars and files", zap.Error(err))
 		}
 		if err := s.warehouse.Close(); err != nil {
 			s.manager.log.Warn("cannot drop a session's temporary tables", zap.Error(err))

@@ -28,5 +28,8 @@
 // ${data} stands for a copy of the data folder beside the file, and ${tmp} for an
 // empty folder. A folder's _setup.case runs before each of its other files.
 //
+// The files under java call the functions of java/src, as ${data}/functions.jar. They
+// need a JDK, and Hive's jars in the folder that HS2D_TEST_JARS names.
+//
 // With -fill, a case that has no answer is given hs2d's. Read it before you commit it.
 package sqltest

@@ -92,7 +92,7 @@ func newRunner(t *testing.T, folder string, overrides []string) *runner {
 		must(t, err)
 	}
 	settings := conf.New()
-	for _, setting := range append([]string{conf.DataDir.Name + "=" + filepath.Join(r.scratch, "hs2d")}, overrides...) {
+	for _, setting := range append([]string{conf.DataDir.Name + "=" + filepath.Join(r.scratch, "hs2d"), conf.AllowUserCode.Name + "=true"}, overrides...) {
 		name, value, _ := strings.Cut(setting, "=")
 		must(t, settings.Set(name, value))
 	}

@@ -56,6 +56,9 @@ var recordSerDes = map[string]format.SerDe{
 	"org.apache.hive.hcatalog.data.JsonSerDe": jsonserde.SerDe{},
 }
 
+// RecordSerDe returns the SerDe of a class that spells each row as one record, or nil.
+func RecordSerDe(class string) format.SerDe { return recordSerDes[class] }
+
 // container is a way of framing rows in a file.
 type container struct {
 	name    string  // in STORED AS

@@ -78,6 +78,7 @@ func (c *commonFlags) settings(cmd *cobra.Command) (*conf.Settings, error) {
 		conf.PasswordFile.Name:         cmd.Flag(passwordFileFlag),
 		conf.Port.Name:                 cmd.Flag("port"),
 		conf.BindHost.Name:             cmd.Flag("bind"),
+		conf.AllowUserCode.Name:        cmd.Flag("allow-user-code"),
 		conf.AllowUnauthenticated.Name: cmd.Flag("allow-unauthenticated"),
 	}})
 }

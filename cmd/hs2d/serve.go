@@ -38,6 +38,7 @@ func serveCommand(common *commonFlags) *cobra.Command {
 	flags.Int("port", conf.Port.Get(nil), "port to listen on; 0 picks a free one")
 	flags.String("bind", conf.BindHost.Default, "`address` to listen on")
 	flags.Bool("allow-unauthenticated", false, "listen beyond loopback although no password is checked")
+	flags.Bool("allow-user-code", false, "run users' jars and scripts, with the rights of the server's own user")
 	flags.StringArrayVar(&config.AllowPaths, "allow-path", nil, "let statements read and write this `folder` of the server (repeatable)")
 	return cmd
 }

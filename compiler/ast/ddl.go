@@ -160,6 +160,15 @@ type CreateFunction struct {
 	Resources []Resource
 }
 
+// Resources is ADD, LIST or DELETE of a JAR, FILE or ARCHIVE, both words in lower case.
+type Resources struct {
+	Span
+	Verb, Kind string
+	Paths      []string
+}
+
+func (*Resources) statement() {}
+
 // Resource is JAR, FILE or ARCHIVE (in lower case) and its path.
 type Resource struct {
 	Kind, URI string

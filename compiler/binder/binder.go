@@ -44,6 +44,8 @@ type statement struct {
 	databases []string
 	// expanded counts the bytes of views, macros and aliases that were bound.
 	expanded int
+	// onePart says that a DISTRIBUTE BY was bound which, having one part, left no node.
+	onePart bool
 }
 
 func newBinder(ctx context.Context, env *plan.Env) *binder {

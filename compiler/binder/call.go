@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hs2d/compiler/ast"
+	"hs2d/compiler/clause"
 	"hs2d/data/sqlerr"
 	"hs2d/data/types"
 	"hs2d/function"
@@ -63,34 +64,27 @@ func (b *binder) macroFor(e *ast.Call) *plan.Macro {
 
 // lookup finds a temporary, built-in or permanent function, in that order.
 func (b *binder) lookup(e *ast.Call) (*function.Function, error) {
-	class := ""
 	if e.Database == "" {
-		if class = b.env.Functions[e.Name]; class == "" {
-			if f := builtin.Lookup(e.Name); f != nil {
-				return f, nil
-			}
-			if castFunctions[e.Name] != nil {
-				return &function.Function{Name: e.Name}, nil
-			}
+		if class, ok := b.env.Functions[e.Name]; ok {
+			return clause.TemporaryFunction(b.env, class)
+		}
+		if f := builtin.Lookup(e.Name); f != nil {
+			return f, nil
+		}
+		if castFunctions[e.Name] != nil {
+			return &function.Function{Name: e.Name}, nil
 		}
 	}
-	if class == "" {
-		permanent, err := b.env.Catalog.Function(b.ctx, cmp.Or(e.Database, b.env.Database), e.Name)
-		if err != nil {
-			return nil, err
-		}
-		if permanent == nil {
-			known := slices.Concat(builtin.Names(), slices.Sorted(maps.Keys(b.env.Functions)), slices.Sorted(maps.Keys(b.env.Macros)))
-			return nil, sqlerr.InvalidFunction.At(e.Pos(), "'%s'%s", ast.TableName{Database: e.Database, Name: e.Name}, suggestion(e.Name, known))
-		}
-		class = permanent.Class
-		b.respelling.function(e, permanent)
+	permanent, err := b.env.Catalog.Function(b.ctx, cmp.Or(e.Database, b.env.Database), e.Name)
+	if err != nil {
+		return nil, err
 	}
-	f := builtin.ByClass(class)
-	if f == nil {
-		return nil, sqlerr.Unsupported.At(e.Pos(), "function '%s' is the Java class %s, which is not one of Hive's built-ins", e.Name, class)
+	if permanent == nil {
+		known := slices.Concat(builtin.Names(), slices.Sorted(maps.Keys(b.env.Functions)), slices.Sorted(maps.Keys(b.env.Macros)))
+		return nil, sqlerr.InvalidFunction.At(e.Pos(), "'%s'%s", ast.TableName{Database: e.Database, Name: e.Name}, suggestion(e.Name, known))
 	}
-	return f, nil
+	b.respelling.function(e, permanent)
+	return clause.PermanentFunction(b.env, permanent)
 }
 
 // arguments binds a call's arguments, where a star stands for its columns.

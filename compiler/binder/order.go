@@ -119,6 +119,7 @@ func (o *ordering) over(input plan.Node, b *binder) (plan.Node, error) {
 		part, err := b.bucketOf("hash", o.distributeBy, int64(o.parts))
 		return &plan.Distribute{Input: input, Part: part, Parts: o.parts, Keys: o.keys}, err
 	}
+	b.onePart = b.onePart || o.distributeBy != nil && o.keys == nil
 	if o.keys != nil {
 		input = &plan.Sort{Input: input, Keys: o.keys}
 	}

@@ -35,7 +35,10 @@ func (b *binder) query(q *ast.Query, outer *site) (*relation, error) {
 	var body *relation
 	switch syntax := q.Body.(type) {
 	case *ast.Select:
-		return b.selectBlock(syntax, q, outer)
+		if syntax.Transform == nil {
+			return b.selectBlock(syntax, q, outer)
+		}
+		body, err = b.transform(syntax)
 	case *ast.SetOperation:
 		body, err = b.setOperation(syntax, outer)
 	case *ast.Values:
@@ -65,9 +68,6 @@ func (blk *block) site(rows site) site {
 }
 
 func (b *binder) selectBlock(syntax *ast.Select, q *ast.Query, outer *site) (*relation, error) {
-	if syntax.Transform != nil {
-		return nil, sqlerr.Unsupported.At(syntax.Transform.Pos(), "TRANSFORM, MAP and REDUCE, which run a script; use built-in functions or a macro")
-	}
 	from, err := b.from(syntax.From, outer)
 	if err != nil {
 		return nil, err

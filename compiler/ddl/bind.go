@@ -50,6 +50,8 @@ func Bind(ctx context.Context, env *plan.Env, statement ast.Statement, stage Sta
 		return dfs(s), nil
 	case *ast.Analyze:
 		return analyze(ctx, env, s, stage)
+	case *ast.Resources:
+		return resources(env, s)
 	case *ast.CreateFunction:
 		return createFunction(ctx, env, s)
 	case *ast.DropFunction:

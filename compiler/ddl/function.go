@@ -15,24 +15,40 @@ import (
 )
 
 func createFunction(ctx context.Context, env *plan.Env, s *ast.CreateFunction) (plan.Statement, error) {
-	if builtin.ByClass(s.Class) == nil {
-		return nil, sqlerr.Execution.New("Class %s not found: only the classes of Hive's built-in functions can be named", s.Class)
+	var resources []catalog.Resource
+	for _, resource := range s.Resources {
+		resources = append(resources, catalog.Resource{Kind: strings.ToUpper(resource.Kind), URI: resource.URI})
 	}
 	if s.Temporary {
 		if s.Name.Database != "" {
 			return nil, sqlerr.Semantic.At(s.Name.Pos(), "Temporary function cannot be created with a qualified name.")
 		}
-		return &plan.SetTemporaryFunction{Name: s.Name.Name, Class: s.Class}, nil
+		if builtin.ByClass(s.Class) != nil {
+			resources = nil // it needs none
+		}
+		return &plan.SetTemporaryFunction{Name: s.Name.Name, Class: s.Class, Resources: resources}, checkClass(env, s.Class, resources)
 	}
 	database, err := clause.Database(ctx, env, s.Name.Database)
 	if err != nil {
 		return nil, err
 	}
-	function := &catalog.Function{Database: database.Name, Name: s.Name.Name, Class: s.Class, Owner: env.User}
-	for _, resource := range s.Resources {
-		function.Resources = append(function.Resources, catalog.Resource{Kind: strings.ToUpper(resource.Kind), URI: resource.URI})
+	if err := checkName("function", s.Name.Name); err != nil {
+		return nil, err
 	}
-	return &plan.CreateFunction{Function: function}, checkName("function", function.Name)
+	function := &catalog.Function{Database: database.Name, Name: s.Name.Name, Class: s.Class, Owner: env.User, Resources: resources}
+	return &plan.CreateFunction{Function: function}, checkClass(env, s.Class, resources)
+}
+
+// checkClass makes sure that a class exists, is a function, and is the session's to add.
+func checkClass(env *plan.Env, class string, resources []catalog.Resource) error {
+	if builtin.ByClass(class) != nil {
+		return nil
+	}
+	if err := env.Code.CheckAdding(); err != nil {
+		return err
+	}
+	_, err := env.Code.Function(class, class, resources)
+	return err
 }
 
 func dropFunction(ctx context.Context, env *plan.Env, s *ast.DropFunction) (plan.Statement, error) {

@@ -44,7 +44,7 @@ func anyExpr(n plan.Node, match func(plan.Expr) bool) bool {
 
 // volatileTree reports whether running n twice might give different rows.
 func volatileTree(n plan.Node) bool {
-	return anyNode(n, func(n plan.Node) bool { return anyExpr(n, plan.Volatile) })
+	return anyNode(n, func(n plan.Node) bool { return is[*plan.Transform](n) || anyExpr(n, plan.Volatile) })
 }
 
 // filtered returns the rows of n that meet all terms.
@@ -134,7 +134,7 @@ func sorted(n plan.Node) bool {
 	switch n := n.(type) {
 	case *plan.Sort, *plan.Distribute:
 		return true
-	case *plan.Filter, *plan.Project, *plan.Limit, *plan.Generate, *plan.Join:
+	case *plan.Filter, *plan.Project, *plan.Limit, *plan.Generate, *plan.Transform, *plan.Join:
 		return sorted(n.Inputs()[0])
 	}
 	return false

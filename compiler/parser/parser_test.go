@@ -147,7 +147,7 @@ func TestErrors(t *testing.T) {
 		"create table t (a int) location ''": "line 1:32 the location is empty",
 		"select 1 limit -1":                  "expected a whole number",
 		"grant alter on t to user u":         "Not supported: privileges other than",
-		"add jar /lib/a.jar":                 "Not supported: ADD JAR",
+		"add jar":                            "a path",
 	} {
 		if _, err := Parse(sql); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", sql, err, want)

@@ -2,17 +2,14 @@ package parser
 
 import (
 	"strings"
-	"unicode"
 
 	"hs2d/compiler/ast"
 )
 
 // missing lists the openings of Hive's statements that hs2d does not have.
 var missing = [][]string{
-	{"add", "jar"}, {"add", "jars"}, {"add", "file"}, {"add", "files"}, {"add", "archive"}, {"add", "archives"},
-	{"delete", "jar"}, {"delete", "jars"}, {"delete", "file"}, {"delete", "files"},
-	{"delete", "archive"}, {"delete", "archives"}, {"list"}, {"compile"},
 	{"create", "index"}, {"alter", "index"},
+	{"compile"},
 	{"create", "materialized", "view"}, {"alter", "materialized", "view"},
 	{"lock"}, {"unlock"},
 	{"start", "transaction"}, {"rollback"}, {"abort"}, {"repl"},
@@ -38,6 +35,8 @@ func (p *parser) statement() ast.Statement {
 	switch {
 	case p.peek().is("select", "from", "with", "insert", "merge", "values", "map", "reduce", "("):
 		return p.queryOrWrite()
+	case p.atResources():
+		return p.resources(span)
 	case p.accept("update"):
 		return p.update(span)
 	case p.accept("delete", "from"):
@@ -116,31 +115,8 @@ func (p *parser) killQuery(span ast.Span) ast.Statement {
 	return &ast.KillQuery{Span: p.finish(span), IDs: ids}
 }
 
-// dfs splits the rest of the text as a shell would, since paths are not SQL.
 func (p *parser) dfs(span ast.Span) ast.Statement {
-	rest := strings.TrimSuffix(strings.TrimSpace(p.lexer.text[p.peek().end:]), ";")
-	var args []string
-	var word strings.Builder
-	var quote rune
-	for _, r := range rest + " " {
-		switch {
-		case quote == 0 && (r == '\'' || r == '"'):
-			quote = r
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote != 0 || !unicode.IsSpace(r):
-			word.WriteRune(r)
-		case word.Len() > 0:
-			args = append(args, word.String())
-			word.Reset()
-		}
-	}
-	if quote != 0 {
-		p.fail(span.Start, "a quote in the dfs command is never closed")
-	}
-	for p.peek().kind != endToken {
-		p.take()
-	}
+	args := p.remainingWords()
 	return &ast.DFS{Span: p.finish(span), Args: args}
 }
 

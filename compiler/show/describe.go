@@ -43,21 +43,32 @@ func describeFunction(ctx context.Context, env *plan.Env, s *ast.DescribeFunctio
 	if err != nil || f == nil {
 		return lines("tab_name", []string{fmt.Sprintf("Function '%s' does not exist.", s.Name)}), err
 	}
-	usage := f.Usage
-	if arguments, ok := strings.CutPrefix(usage, f.Name+"("); ok {
-		usage = s.Name + "(" + arguments
-	}
-	rows := []string{usage + " - " + f.Doc}
+	rows := []string{summary(f, s.Name)}
 	if s.Extended {
 		rows = append(append(rows, functionDetails(f, s.Name)...), "Function type:"+kind)
 	}
 	return lines("tab_name", strings.Split(strings.Join(rows, "\n"), "\n")), nil
 }
 
+// summary is the first line of a function's help. A class of a user's has no usage, and
+// writes _FUNC_ for its name.
+func summary(f *function.Function, name string) string {
+	switch arguments, named := strings.CutPrefix(f.Usage, f.Name+"("); {
+	case named:
+		return name + "(" + arguments + " - " + f.Doc
+	case f.Usage != "":
+		return f.Usage + " - " + f.Doc
+	case f.Doc == "":
+		return fmt.Sprintf("There is no documentation for function '%s'", name)
+	}
+	return strings.ReplaceAll(f.Doc, "_FUNC_", name)
+}
+
 // findFunction returns what a name stands for and how it came to, or nil.
 func findFunction(ctx context.Context, env *plan.Env, name string) (f *function.Function, kind string, err error) {
 	if class, ok := env.Functions[name]; ok {
-		return builtin.ByClass(class), "TEMPORARY", nil
+		f, err = clause.TemporaryFunction(env, class)
+		return f, "TEMPORARY", err
 	}
 	if f := builtin.Lookup(name); f != nil {
 		return f, "BUILTIN", nil
@@ -70,18 +81,22 @@ func findFunction(ctx context.Context, env *plan.Env, name string) (f *function.
 	if err != nil || permanent == nil {
 		return nil, "", err
 	}
-	return builtin.ByClass(permanent.Class), "PERSISTENT", nil
+	f, err = clause.PermanentFunction(env, permanent)
+	return f, "PERSISTENT", err
 }
 
 func functionDetails(f *function.Function, name string) []string {
 	var rows, synonyms []string
 	for _, synonym := range append([]string{f.Name}, f.Aliases...) {
-		if synonym != name {
+		if synonym != name && f.Usage != "" {
 			synonyms = append(synonyms, synonym)
 		}
 	}
 	if synonyms != nil {
 		rows = append(rows, "Synonyms: "+strings.Join(synonyms, ", "))
+	}
+	if f.Details != "" {
+		rows = append(rows, strings.ReplaceAll(f.Details, "_FUNC_", name))
 	}
 	if len(f.Examples) > 0 {
 		rows = append(rows, "Example:")

@@ -96,6 +96,8 @@ func (c *cutter) stream(node plan.Node, want []*plan.Column, filters []plan.Runt
 			exprs = append(exprs, plan.Pick(row, n.Output, want)...)
 		}
 		return c.step(n, n.Input, plan.WithMentioned(nil, exprs...), want, nil)
+	case *plan.Transform:
+		return c.step(n, n.Input, plan.WithMentioned(nil, n.Args...), want, nil)
 	case *plan.Generate:
 		input := n.Input.Columns()
 		return c.step(n, n.Input, plan.WithMentioned(plan.Among(want, input), n.Args...), want, filtersOn(filters, input))

@@ -35,6 +35,7 @@ var (
 // Failures at run time.
 var (
 	Execution   = &Kind{Code: 1, State: "08S01"}
+	UserCode    = &Kind{Code: 2, State: "08S01"}
 	OutOfMemory = &Kind{Code: 2, State: "08S01", Text: "Out of memory:"}
 	Internal    = &Kind{Code: 2, State: "08S01", Text: "Internal error:"}
 )

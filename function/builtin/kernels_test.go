@@ -121,7 +121,8 @@ func checkCall(t *testing.T, bind func(function.Call) (*function.Scalar, error),
 
 func TestAnyCallIsRefusedOrGivesEachRowItsOwnAnswer(t *testing.T) {
 	ctx := &function.Context{Zone: time.UTC, Settings: conf.New(), Groups: func() ([]string, error) { return nil, nil },
-		ReadFile: func(path string, _ int64) ([]byte, error) { return []byte(path), nil }}
+		JavaClass: func(string) (*function.Function, error) { return nil, errors.ErrUnsupported },
+		ReadFile:  func(path string, _ int64) ([]byte, error) { return []byte(path), nil }}
 	castToSecond := &function.Function{Name: "cast", Scalar: func(call function.Call) (*function.Scalar, error) {
 		if err := call.Arity(2, 2); err != nil {
 			return nil, err

@@ -1,6 +1,6 @@
-// Package reflect declares reflect, java_method and reflect2, with no JVM. The Java
+// Package reflect declares reflect, java_method and reflect2. The Java
 // methods in common use that depend on nothing but their arguments are listed by
-// name, each bound like any other function; a call to another is refused at compile time.
+// name, each bound like any other function; a call to another goes to a JVM.
 package reflect
 
 import "hs2d/function"

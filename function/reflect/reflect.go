@@ -12,16 +12,17 @@ import (
 	"hs2d/function"
 )
 
+const (
+	reflectClass  = function.GenericUDF + "GenericUDFReflect"
+	reflect2Class = reflectClass + "2"
+)
+
 // class holds the methods of a Java class. The kernel of one gives NULL where Java throws.
 type class map[string]func(function.Call) (*function.Scalar, error)
 
 // bind binds a method to the given arguments.
 func (c class) bind(call function.Call, className, method string, args []function.Arg) (*function.Scalar, error) {
 	bind := c[method]
-	if bind == nil {
-		return nil, sqlerr.InvalidArgument.New("'%s': hs2d runs no Java, and of %s has only %s",
-			call.Name, className, strings.Join(slices.Sorted(maps.Keys(c)), ", "))
-	}
 	call.Name, call.Args = className+"."+method, args
 	scalar, err := bind(call)
 	if err == nil && scalar.Args == nil {
@@ -30,29 +31,32 @@ func (c class) bind(call function.Call, className, method string, args []functio
 	return scalar, err
 }
 
+// bindInJava leaves a call to Hive's own class, in a JVM.
+func bindInJava(call function.Call, class string) (*function.Scalar, error) {
+	f, err := call.Context.JavaClass(class)
+	if err != nil {
+		return nil, sqlerr.InvalidArgument.New("'%s': the method is not built in, so it needs a JVM. %v", call.Name, err)
+	}
+	return f.Scalar(call)
+}
+
 var reflect = &function.Function{
-	Name: "reflect", Aliases: []string{"java_method"}, Class: function.GenericUDF + "GenericUDFReflect",
+	Name: "reflect", Aliases: []string{"java_method"}, Class: reflectClass,
 	Usage: "reflect(class, method, argument, ...)",
-	Doc: "Returns, as text, what a static Java method gives, or NULL if it throws. The names are constants. " +
-		"The usual methods of these classes are served: " + strings.Join(slices.Sorted(maps.Keys(staticMethods)), ", ") + ".",
+	Doc: "Returns, as text, what a Java method gives, or NULL if it throws. " +
+		"It needs a JVM, except for the usual methods of " + strings.Join(slices.Sorted(maps.Keys(staticMethods)), ", ") + ".",
 	Examples: []function.Example{{SQL: "reflect('java.net.URLDecoder', 'decode', 'a+b%21', 'UTF-8')", Want: "a b!"}},
 	Scalar:   function.Counted(2, function.Unlimited, bindStatic),
 }
 
 func bindStatic(call function.Call) (*function.Scalar, error) {
-	var names [2]string
-	for i := range names {
-		var ok bool
-		if names[i], ok = call.Args[i].Text(); !ok {
-			return nil, call.TypeError(i, "a constant string")
-		}
+	className, _ := call.Args[0].Text()
+	methodName, _ := call.Args[1].Text()
+	methods := staticMethods[className]
+	if methods[methodName] == nil {
+		return bindInJava(call, reflectClass)
 	}
-	methods := staticMethods[names[0]]
-	if methods == nil {
-		return nil, sqlerr.InvalidArgument.New("'%s': hs2d runs no Java, and has only the classes %s",
-			call.Name, strings.Join(slices.Sorted(maps.Keys(staticMethods)), ", "))
-	}
-	method, err := methods.bind(call, names[0], names[1], call.Args[2:])
+	method, err := methods.bind(call, className, methodName, call.Args[2:])
 	if err != nil {
 		return nil, err
 	}
@@ -77,10 +81,10 @@ func bindStatic(call function.Call) (*function.Scalar, error) {
 }
 
 var reflect2 = &function.Function{
-	Name: "reflect2", Class: function.GenericUDF + "GenericUDFReflect2",
+	Name: "reflect2", Class: reflect2Class,
 	Usage: "reflect2(value, method, argument, ...)",
 	Doc: "Returns what a method of the value's Java class gives, or NULL if it throws. The name is a constant. " +
-		"The usual methods of strings, numbers and timestamps are served.",
+		"The usual methods of strings, numbers and timestamps are built in, and others need a JVM.",
 	Examples: []function.Example{{SQL: "reflect2('banana', 'lastIndexOf', 'n')", Want: "4"}},
 	Scalar:   function.Counted(2, function.Unlimited, bindInstance),
 }
@@ -99,8 +103,9 @@ func bindInstance(call function.Call) (*function.Scalar, error) {
 		methods = numberMethods
 	case t.Kind == types.KindTimestamp:
 		methods = timestampMethods
-	default:
-		return nil, call.TypeError(0, "a string, a number or a timestamp")
+	}
+	if methods[name] == nil {
+		return bindInJava(call, reflect2Class)
 	}
 	method, err := methods.bind(call, t.Kind.String(), name, slices.Delete(slices.Clone(call.Args), 1, 2))
 	if err != nil {

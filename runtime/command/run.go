@@ -4,9 +4,11 @@ import (
 	"context"
 
 	"hs2d/data/sqlerr"
+	"hs2d/data/types"
 	"hs2d/data/vector"
 	"hs2d/plan"
 	"hs2d/runtime/transfer"
+	"hs2d/runtime/usercode"
 	"hs2d/runtime/warehouse"
 	"hs2d/runtime/write"
 )
@@ -21,6 +23,8 @@ type Query interface {
 type Options struct {
 	// Start runs a job over the statement's snapshot.
 	Start func(*plan.Job) Query
+	// Code has the session's jars, files and archives.
+	Code *usercode.Statement
 }
 
 // Run runs a command and returns its rows, or nil if it gives none. It changes
@@ -38,6 +42,14 @@ func Run(ctx context.Context, snapshot *warehouse.Snapshot, env *plan.Env, comma
 	case *plan.SetTemporaryFunction:
 		delete(env.Macros, c.Name)
 		env.Functions = define(env.Functions, c.Name, c.Class)
+		return nil, options.Code.Add(c.Resources)
+	case *plan.AddResources:
+		return nil, options.Code.Add(c.Resources)
+	case *plan.DeleteResources:
+		options.Code.Delete(c.Kind, c.Paths)
+	case *plan.ListResources:
+		paths := options.Code.List(c.Kind, c.Paths)
+		return &vector.Batch{Columns: []*vector.Vector{vector.OfStrings(types.String, paths...)}, Len: len(paths)}, nil
 	case *plan.SetMacro:
 		if c.Macro != nil {
 			delete(env.Functions, c.Name)

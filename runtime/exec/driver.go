@@ -10,6 +10,7 @@ import (
 	"hs2d/plan/eval"
 	"hs2d/runtime/operator"
 	"hs2d/runtime/scan"
+	"hs2d/runtime/script"
 	"hs2d/runtime/task"
 )
 
@@ -29,7 +30,8 @@ func newDriver(t *task.Task, s *stage) *driver {
 	return d
 }
 
-func (d *driver) drive(m morsel) error {
+// drive pushes a morsel through its pipeline. last says that a run ends with it.
+func (d *driver) drive(m morsel, last bool) error {
 	p := m.pipeline
 	if p != d.pipeline {
 		for _, earlier := range p.after {
@@ -41,6 +43,11 @@ func (d *driver) drive(m morsel) error {
 	}
 	if err := d.read(m.index); err != nil {
 		return err
+	}
+	if last {
+		if err := d.task.EndRun(); err != nil {
+			return err
+		}
 	}
 	if err := d.task.EndMorsel(); err != nil {
 		return err
@@ -74,6 +81,8 @@ func (d *driver) operator(step plan.Step, next task.Consumer) task.Consumer {
 		return operator.Expand(node, step.Input, step.Output, next)
 	case *plan.Generate:
 		return operator.Generate(d.task, node, step.Input, step.Output, next)
+	case *plan.Transform:
+		return script.Transform(d.task, d.stage.query.options.Scripts, node, step.Input, step.Output, next)
 	case *plan.Join:
 		return d.stage.query.join(node).Probe(d.task, step, next)
 	}

@@ -11,6 +11,7 @@ import (
 	"hs2d/runtime/memory"
 	"hs2d/runtime/pool"
 	"hs2d/runtime/scan"
+	"hs2d/runtime/script"
 	"hs2d/storage/cache"
 	"hs2d/storage/format"
 )
@@ -59,10 +60,14 @@ func (e *Engine) Inspector(files format.Opener) func(context.Context, *catalog.T
 	return scan.Files{Opener: files, Cache: e.cache}.Inspect
 }
 
+// LendWorker is [pool.Pool.Lend], for a function that waits for another process.
+func (e *Engine) LendWorker() (takeBack func()) { return e.pool.Lend() }
+
 // Options is what one job runs with.
 type Options struct {
 	Files    format.Opener
 	Settings *conf.Settings
+	Scripts  script.Host
 	// Log, if set, adds a line to the operation's log.
 	Log func(line string)
 	// Outputs[i] takes the rows of the job's root i. With none, the job has one root,

@@ -14,6 +14,8 @@ import (
 // through the steps after it.
 type pipeline struct {
 	source task.Source
+	// origin is the node of the source, unless that is the rest of a join.
+	origin plan.Node
 	// node is what the source's rows are counted for.
 	node plan.Node
 	// restrictions are for a source that does not apply them itself.
@@ -82,7 +84,7 @@ func (s *stage) isFutile(steps []plan.Step) bool {
 
 func (s *stage) pipeline(t *task.Task, planned plan.Pipeline) (*pipeline, error) {
 	q := s.query
-	p := &pipeline{node: planned.Source, columns: planned.Columns, steps: planned.Steps}
+	p := &pipeline{origin: planned.Source, node: planned.Source, columns: planned.Columns, steps: planned.Steps}
 	for _, filter := range planned.RuntimeFilters {
 		p.restrictions = append(p.restrictions, q.join(filter.Join).Restriction(filter))
 	}

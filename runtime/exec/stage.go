@@ -94,6 +94,9 @@ func (s *stage) fill(t *task.Task) error {
 	s.morsels.Store(int64(len(morsels)))
 	// A task takes the morsels from cuts[i] up to cuts[i+1] at one go.
 	cuts := everyMorsel(len(morsels))
+	if s.worksInRuns() {
+		cuts = s.cutIntoRuns(morsels)
+	}
 	if s.sink = s.newSink(); s.sink == nil {
 		cuts = s.cutIntoParts(morsels)
 		s.sink = newWriter(s.query.options.Outputs[s.Sink.Output], cuts, s.Sink.Limit)
@@ -102,7 +105,8 @@ func (s *stage) fill(t *task.Task) error {
 		d := newDriver(t, s)
 		return func(piece int) error {
 			for t.Morsel = cuts[piece]; t.Morsel < cuts[piece+1]; t.Morsel++ {
-				if err := d.drive(morsels[t.Morsel]); err != nil {
+				last := t.Morsel+1 == cuts[piece+1] || morsels[t.Morsel+1].index == 0
+				if err := d.drive(morsels[t.Morsel], last); err != nil {
 					return err
 				}
 			}

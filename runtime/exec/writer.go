@@ -21,6 +21,9 @@ func (s *stage) cutIntoParts(morsels []morsel) []int {
 	if s.Sink.Limit != nil {
 		return []int{0, len(morsels)} // one task, so that it can count
 	}
+	if s.worksInRuns() {
+		return s.cutIntoRuns(morsels)
+	}
 	if distribute, ok := s.Pipelines[0].Source.(*plan.Distribute); ok && distribute.Part != nil && len(s.Pipelines) == 1 {
 		return everyMorsel(len(morsels))
 	}

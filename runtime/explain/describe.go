@@ -32,6 +32,8 @@ func (p *printer) describeStep(step plan.Step) string {
 		return "Project " + list(plan.Pick(n.Assignments, n.Columns(), step.Output), describeAssignment)
 	case *plan.Expand:
 		return fmt.Sprintf("Expand each row %d ways", len(n.Rows))
+	case *plan.Transform:
+		return fmt.Sprintf("Transform [%s] using %q", plan.FormatList(n.Args), n.Script.Command)
 	case *plan.Generate:
 		return fmt.Sprintf("Generate %s(%s)%s", n.Name, plan.FormatList(n.Args), when(n.Outer, " outer"))
 	}

@@ -19,6 +19,8 @@ type generator struct {
 	// sources and rows pair a row of the input with a generated one, or with -1.
 	sources, spare, rows []int32
 	next                 task.Consumer
+	// last has the latest input row, if the function may give more rows when it is closed.
+	last *vector.Batch
 }
 
 // Generate joins each row to the rows that a table function makes of it.
@@ -26,6 +28,10 @@ func Generate(t *task.Task, node *plan.Generate, input, output []*plan.Column, n
 	g := &generator{
 		task: t, outer: node.Outer, args: eval.NewProjection(input, node.Args), generate: node.Function.NewGenerator(),
 		generated: vector.NewBatch(plan.TypesOf(node.Output)), sides: newSides(input, node.Output, output), next: next,
+	}
+	if node.Function.Closes {
+		g.last = vector.NewBatch(plan.TypesOf(input))
+		t.AtEndOfRun(g.close)
 	}
 	return g.push
 }
@@ -42,9 +48,30 @@ func (g *generator) push(in *vector.Batch) error {
 	if g.outer {
 		g.addBarren(in.Len)
 	}
+	if g.last != nil {
+		g.last.Reset(0)
+		g.last.Append(in.Slice(in.Len-1, in.Len))
+	}
+	return g.emit(in, g.outer)
+}
+
+func (g *generator) close() (err error) {
+	if g.last.Len == 0 {
+		return nil
+	}
+	defer g.last.Reset(0)
+	g.generated.Reset(0)
+	if g.sources, err = g.generate(nil, 0, g.generated.Columns, g.sources[:0]); err != nil {
+		return err
+	}
+	return g.emit(g.last, false)
+}
+
+// emit joins the generated rows to their sources. padded says that addBarren has paired them.
+func (g *generator) emit(in *vector.Batch, padded bool) error {
 	for from := 0; from < len(g.sources); from += g.task.BatchSize {
 		to := min(from+g.task.BatchSize, len(g.sources))
-		if g.outer {
+		if padded {
 			g.sides.fill(g.sides.right, g.generated.Columns, g.rows[from:to], takeRowsOrNull)
 		} else {
 			g.sides.fill(g.sides.right, g.generated.Slice(from, to).Columns, nil, takeAll)

@@ -35,6 +35,18 @@ func New(size int) *Pool { return &Pool{size: size, free: size} }
 // Size returns the number of workers.
 func (p *Pool) Size() int { return p.size }
 
+// Lend adds a worker until takeBack is called. It stands in for one whose holder is
+// stuck in a place from which it cannot give it back.
+func (p *Pool) Lend() (takeBack func()) {
+	change := func(by int) {
+		p.mu.Lock()
+		p.free += by
+		p.dispatchAndUnlock()
+	}
+	change(1)
+	return func() { change(-1) }
+}
+
 // Share is one query's claim on a pool.
 type Share struct {
 	pool *Pool

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -37,6 +38,8 @@ type Task struct {
 	worker      *pool.Worker
 	afterMorsel []func() error
 	afterAll    []func() error
+	endOfRun    []func() error
+	deferred    []func()
 }
 
 // Consumer takes a batch that has rows. The batch is only valid during the call.
@@ -56,6 +59,7 @@ var ErrEnough = errors.New("enough rows")
 // Run waits for a worker and does the work with it. A panic becomes an error.
 func (q *Query) Run(ctx context.Context, work func(*Task) error) (err error) {
 	t := &Task{Query: q, ctx: ctx, done: ctx.Done(), worker: q.Share.Acquire()}
+	defer t.runDeferred()
 	defer t.worker.Release()
 	defer q.recoverInto(&err)
 	if err := t.Check(); err != nil {
@@ -119,6 +123,9 @@ func (t *Task) Await(ready <-chan struct{}) error {
 	return t.Check()
 }
 
+// Idle gives the worker back for as long as wait takes.
+func (t *Task) Idle(wait func()) { t.worker.Without(wait) }
+
 // NewReservation returns an empty reservation of the query's.
 func (q *Query) NewReservation() *memory.Reservation { return q.Space.Memory.NewReservation() }
 
@@ -144,6 +151,22 @@ func (t *Task) AfterMorsel(hook func() error) { t.afterMorsel = append(t.afterMo
 
 // EndMorsel calls the hooks of AfterMorsel.
 func (t *Task) EndMorsel() error { return callAll(t.afterMorsel) }
+
+// AtEndOfRun has hook called after each run of morsels, before the last one's own hooks, to
+// pass on what an operator still holds. Chains are built from their end, so the latest goes first.
+func (t *Task) AtEndOfRun(hook func() error) { t.endOfRun = slices.Insert(t.endOfRun, 0, hook) }
+
+// EndRun calls the hooks of AtEndOfRun.
+func (t *Task) EndRun() error { return callAll(t.endOfRun) }
+
+// Defer has release called when the task has ended, however it did, and given up its worker.
+func (t *Task) Defer(release func()) { t.deferred = append(t.deferred, release) }
+
+func (t *Task) runDeferred() {
+	for _, release := range t.deferred {
+		release()
+	}
+}
 
 // AfterAll has hook called when the task has done all its work.
 func (t *Task) AfterAll(hook func() error) { t.afterAll = append(t.afterAll, hook) }

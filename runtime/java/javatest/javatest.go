@@ -1,0 +1,42 @@
+// Package javatest builds jars of Hive functions for tests.
+package javatest
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// HiveJars returns the folder of Hive's jars. Without it or a JDK, the test is skipped, or fails in CI.
+func HiveJars(t *testing.T) string {
+	t.Helper()
+	jars := os.Getenv("HS2D_TEST_JARS")
+	if _, err := exec.LookPath("javac"); err != nil || jars == "" {
+		const reason = "needs javac, and Hive's jars in the folder HS2D_TEST_JARS; .ci/run installs both"
+		if os.Getenv("CI") == "true" {
+			t.Fatal(reason)
+		}
+		t.Skip(reason)
+	}
+	return jars
+}
+
+// Build compiles the sources that match a pattern into a jar.
+func Build(t *testing.T, pattern, jar string) {
+	t.Helper()
+	classes := t.TempDir()
+	sources, _ := filepath.Glob(pattern) // javac objects if there are none
+	args := append([]string{"-J-XX:TieredStopAtLevel=1", "-nowarn", "-proc:none", "-cp", filepath.Join(HiveJars(t), "*"), "-d", classes}, sources...)
+	if output, err := exec.CommandContext(t.Context(), "javac", args...).CombinedOutput(); err != nil {
+		t.Fatalf("javac: %v\n%s", err, output)
+	}
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	if err := cmp.Or(w.AddFS(os.DirFS(classes)), w.Close(), os.WriteFile(jar, packed.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+}
