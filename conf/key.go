@@ -28,6 +28,9 @@ type Declaration struct {
 	check func(string) error
 }
 
+// IsBoolean reports whether the setting is true or false.
+func (d *Declaration) IsBoolean() bool { return d.Type == boolean.name }
+
 // Key is a declared setting whose values have type T.
 type Key[T any] struct {
 	*Declaration

@@ -104,7 +104,13 @@ func (v *variables) set(name, value string, note func(string)) error {
 		if conf.Lookup(setting) == nil && strings.HasPrefix(setting, "hive.") {
 			note(fmt.Sprintf("%s has no effect in hs2d", setting))
 		}
-		return v.settings.Set(setting, value)
+		err := v.settings.Set(setting, value)
+		if d := conf.Lookup(setting); err != nil && d.IsBoolean() && !strings.HasPrefix(setting, "hs2d.") {
+			// Hive passes over a misspelt value, so old scripts have them.
+			note(fmt.Sprintf("%v; the default, %s, is taken", err, d.Default))
+			return v.settings.Set(setting, d.Default)
+		}
+		return err
 	}
 	return nil
 }

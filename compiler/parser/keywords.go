@@ -12,6 +12,13 @@ var clauseWords = wordSet(`
 	map minus natural order outer qualify reduce right semi set sort tablesample union using
 	window with`)
 
+// Of the clause words, Hive does not reserve these: the first begin a clause only before
+// BY, and the others not at the end of the statement.
+var (
+	needsBy       = wordSet(`cluster distribute sort`)
+	laterKeywords = wordSet(`anti natural qualify semi`)
+)
+
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {

@@ -60,7 +60,11 @@ func (p *parser) alias() (ast.Ident, bool) {
 		return p.ident(), true
 	}
 	word := p.peek().keyword()
-	ends := p.ahead[1].is(",", ")", "from", "on", "where") && setOperators[word] == ""
+	next := &p.ahead[1]
+	ends := (next.is(",", ")", "from", "on", "where") || (next.kind == endToken || next.is(";")) && laterKeywords[word]) && setOperators[word] == ""
+	if needsBy[word] {
+		ends = !next.is("by")
+	}
 	if !p.peek().isName() || clauseWords[word] && !ends {
 		return ast.Ident{}, false
 	}
