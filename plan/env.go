@@ -24,6 +24,8 @@ type Env struct {
 	Now   time.Time // when the statement began
 	// Log adds a line to the operation's log.
 	Log func(line string)
+	// Files opens the files that Catalog lists.
+	Files format.Opener
 	// Inspect returns the splits and statistics of a file, which the server caches.
 	Inspect func(ctx context.Context, table *catalog.Table, partition *catalog.Partition, file catalog.File) (format.Layout, error)
 }

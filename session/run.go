@@ -62,7 +62,7 @@ func (op *Operation) compile(sql string, state *plan.State) (*compiled, error) {
 	c.snapshot, err = op.Session.warehouse.Snapshot(op.ctx, func(snapshot *warehouse.Snapshot) error {
 		c.env = &plan.Env{
 			State: state, User: op.Session.User, Settings: op.settings, Catalog: snapshot, Access: op.Session.access, Now: op.Started,
-			Code: c.code, Log: op.log.add, Inspect: op.Session.manager.engine.Inspector(snapshot),
+			Code: c.code, Log: op.log.add, Files: snapshot, Inspect: op.Session.manager.engine.Inspector(snapshot),
 		}
 		// A panic must come back as an error, or the snapshot's files would stay pinned.
 		return op.guard(func() (err error) {

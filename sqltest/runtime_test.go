@@ -163,3 +163,16 @@ func TestAChangedFileIsNeverServedFromTheCache(t *testing.T) {
 		}
 	}
 }
+
+func TestJoinsAreEstimatedFromTheFiles(t *testing.T) {
+	t.Parallel()
+	r := newRunner(t, t.TempDir(), nil)
+	r.lines("create table many stored as orc as select i % 7 as k from " + numbers(7000))
+	r.lines("create table few stored as orc as select i as k from " + numbers(7))
+	plan := r.lines("explain select count(*) from many join few on many.k = few.k")
+	if !slices.ContainsFunc(plan, func(line string) bool {
+		return strings.Contains(line, "Join (inner)") && strings.Contains(line, "estimated rows: 7000)")
+	}) {
+		t.Error(strings.Join(plan, "\n"))
+	}
+}

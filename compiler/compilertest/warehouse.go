@@ -81,7 +81,7 @@ func (w *Warehouse) AddFile(name string, lines int, line func(i int) string, par
 
 // Env returns what a statement with default settings sees.
 func (w *Warehouse) Env() *plan.Env {
-	return &plan.Env{State: &plan.State{Database: "default"}, Settings: conf.New(), Catalog: w, Inspect: w.inspect, Log: func(string) {}}
+	return &plan.Env{State: &plan.State{Database: "default"}, Settings: conf.New(), Catalog: w, Files: w, Inspect: w.inspect, Log: func(string) {}}
 }
 
 func (w *Warehouse) inspect(_ context.Context, t *catalog.Table, partition *catalog.Partition, file catalog.File) (format.Layout, error) {

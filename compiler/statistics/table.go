@@ -66,8 +66,7 @@ func Inspect(ctx context.Context, env *plan.Env, scan *plan.Scan) *Table {
 			}
 		}
 	}
-	t := &Table{Rows: bytes / guessedRowBytes, scan: scan}
-	t.opener, _ = env.Catalog.(format.Opener)
+	t := &Table{Rows: bytes / guessedRowBytes, scan: scan, opener: env.Files}
 	if env.Inspect == nil {
 		return t
 	}
