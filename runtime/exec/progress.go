@@ -42,7 +42,7 @@ func (s *stage) progress() StageProgress {
 	p := StageProgress{
 		ID: s.ID, Label: s.Label(), Done: int(s.morselsDone.Load()), Total: int(s.morsels.Load()), Rows: s.rows.Load(),
 	}
-	for _, need := range s.Stage.Needs {
+	for _, need := range s.Needs {
 		p.Needs = append(p.Needs, need.ID)
 	}
 	if began := s.began.Load(); began != nil {
