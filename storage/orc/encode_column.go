@@ -13,6 +13,7 @@ import (
 	"hs2d/data/types"
 	"hs2d/data/value"
 	"hs2d/data/vector"
+	"hs2d/data/wide"
 )
 
 // encodeColumn writes the next column of the stripe, and those beneath it.
@@ -132,8 +133,7 @@ func (e *columnEncoder) encodeValues(v *vector.Vector) {
 			return binary.LittleEndian.AppendUint64(out, math.Float64bits(v.Floats[i]))
 		})
 	case t.Kind == types.KindDecimal:
-		e.each(func(out []byte, i int) []byte { return appendDecimal(out, v, i) })
-		e.ints(secondaryStream, slices.Repeat([]int64{int64(t.Scale)}, v.Len), signed)
+		e.encodeDecimals(v)
 	case t.Layout() == types.Wides:
 		e.encodeTimestamps(v)
 	default:
@@ -141,8 +141,20 @@ func (e *columnEncoder) encodeValues(v *vector.Vector) {
 	}
 }
 
-func appendDecimal(out []byte, v *vector.Vector, i int) []byte {
-	x := decimal.At(v, i)
+// encodeDecimals stores whole numbers without their fraction if all of them are.
+func (e *columnEncoder) encodeDecimals(v *vector.Vector) {
+	scale := v.Type.Scale
+	at := func(i int) wide.Int { return decimal.At(v, i) }
+	if v.Type.Layout() == types.Ints {
+		if one := decimal.NarrowPow10(scale); !slices.ContainsFunc(v.Ints, func(x int64) bool { return x%one != 0 }) {
+			scale, at = 0, func(i int) wide.Int { return wide.FromInt64(v.Ints[i] / one) }
+		}
+	}
+	e.each(func(out []byte, i int) []byte { return appendDecimal(out, at(i)) })
+	e.ints(secondaryStream, slices.Repeat([]int64{int64(scale)}, v.Len), signed)
+}
+
+func appendDecimal(out []byte, x wide.Int) []byte {
 	sign := uint64(x.Hi >> 63)
 	hi, lo := (uint64(x.Hi)<<1|x.Lo>>63)^sign, x.Lo<<1^sign
 	for ; hi != 0; hi, lo = hi>>7, lo>>7|hi<<57 {

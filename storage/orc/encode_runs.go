@@ -101,6 +101,12 @@ func (s signedness) appendRepeats(out []byte, run []int64) []byte {
 }
 
 func (s signedness) appendLiterals(out []byte, run []int64, scratch []uint64) []byte {
+	// Some readers take a first step of 0 for a fall, so repeats at the start go ahead of a run of deltas.
+	if ahead := slices.IndexFunc(run, func(x int64) bool { return x != run[0] }) - 1; ahead > 0 {
+		if _, _, ok := stepsOf(run[ahead:], scratch); ok {
+			out, run = s.appendLiterals(out, run[:ahead], scratch), run[ahead:]
+		}
+	}
 	if steps, width, ok := stepsOf(run, scratch); ok {
 		code := 0
 		if len(steps) > 0 {
@@ -138,8 +144,7 @@ func stepsOf(run []int64, steps []uint64) (_ []uint64, width int, ok bool) {
 	if equal {
 		return nil, 0, true
 	}
-	// One bit has the code of equal steps, and some readers take a first step of 0 for a fall.
-	return steps[1:], max(alignedWidth(all), 2), first != 0
+	return steps[1:], max(alignedWidth(all), 2), first != 0 // one bit has the code of equal steps
 }
 
 // alignedWidth returns a width for x that keeps values within whole bytes, which compress better.

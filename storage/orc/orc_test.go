@@ -128,6 +128,11 @@ func TestTimestampsAroundTheEpochAndBeforeTheReform(t *testing.T) {
 	}
 }
 
+func TestDecimalsThatAreAllWhole(t *testing.T) {
+	whole := &vector.Batch{Columns: []*vector.Vector{vector.OfInts(types.Decimal(18, 4), 0, -10000, 99999999999999_0000)}, Len: 3}
+	formattest.RoundTrip(t, Format{}, formattest.Schema(t, "d:decimal(18,4)"), whole)
+}
+
 func TestDamage(t *testing.T) {
 	for _, compression := range []string{"NONE", "ZLIB"} {
 		schema := formattest.Schema(t, allTypes, "orc.compress", compression)
