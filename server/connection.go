@@ -64,8 +64,7 @@ func (c *connection) transport() thrift.TTransport {
 	return watchedStream{thrift.NewStreamTransport(c.reader, c.Conn), thrift.NewTSocketFromConnConf(c.socket, nil)}
 }
 
-// watchedStream lets the generated code notice that a client has hung up in the
-// middle of a call, upon which it cancels the call's context.
+// watchedStream can tell that a client has hung up in the middle of a call.
 type watchedStream struct {
 	*thrift.StreamTransport
 	socket *thrift.TSocket

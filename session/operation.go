@@ -200,6 +200,9 @@ func (op *Operation) Wait(ctx context.Context) Status {
 // neither cancel nor show progress meanwhile, so it is answered often. Clients of
 // protocol V6 sleep between calls, which would delay their results.
 func (op *Operation) Poll(ctx context.Context) Status {
+	if status := op.Status(); status.State != Running {
+		return status
+	}
 	patience := conf.LongPollingTimeout.Get(op.settings)
 	if op.Session.Protocol > 6 {
 		patience = min(patience, 500*time.Millisecond)
